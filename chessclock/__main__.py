@@ -1,0 +1,3 @@
+from chessclock.cli.main import main
+
+main()

@@ -1,0 +1,99 @@
+"""Everything that can be done to a game. `transitions` says what each command does."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from chessclock.core.controls import Control
+from chessclock.core.state import Ending, Side
+
+
+@dataclass(frozen=True)
+class Command:
+    pass
+
+
+class Start(Command):
+    pass
+
+
+class Pause(Command):
+    pass
+
+
+class Resume(Command):
+    pass
+
+
+class Undo(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Press(Command):
+    side: Side | None = None  # a player's own key ends only that player's turn
+    move: str = ""  # a referee's label for the move; the core only keeps it
+    ending: Ending | None = None  # where that move ends the game
+
+
+@dataclass(frozen=True)
+class Zero(Command):
+    """The running clock reached zero. Time causes this one; nobody submits it."""
+
+    ending: Ending | None = None  # a referee's ruling, in place of a loss on time
+
+
+@dataclass(frozen=True)
+class End(Command):
+    ending: Ending
+
+
+@dataclass(frozen=True)
+class SetTime(Command):
+    side: Side
+    time: int
+
+
+class AddTime(SetTime):
+    """Here `time` is a change, and may be negative."""
+
+
+@dataclass(frozen=True)
+class SetMoves(Command):
+    """A count of None leaves that side's as it is."""
+
+    white: int | None = None
+    black: int | None = None
+
+
+@dataclass(frozen=True)
+class SetTurn(Command):
+    side: Side
+
+
+@dataclass(frozen=True)
+class SetControl(Command):
+    white: Control
+    black: Control
+
+
+@dataclass(frozen=True)
+class Illegal(Command):
+    penalty: int
+
+
+@dataclass(frozen=True)
+class Reinstate(Command):
+    time: int
+    late: int | None = None  # how long after the flag a press came; that press then stands
+
+
+@dataclass(frozen=True)
+class Charge(Command):
+    """Time that passed unseen, such as a sleep, counted as part of the think in hand."""
+
+    time: int
+
+
+class Entry(NamedTuple):
+    at: int  # nanoseconds since the game's start
+    command: Command

@@ -1,0 +1,90 @@
+"""Durations are integer nanoseconds. Here are their limit and their spellings."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import cache
+from typing import Annotated
+
+from chessclock.core.errors import SettingsError
+
+MILLISECOND = 1_000_000
+TENTH = 100 * MILLISECOND
+SECOND = 1000 * MILLISECOND
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+
+LIMIT = 3 * HOUR
+TENTHS_BELOW = 10 * SECOND
+
+
+@cache
+def _constraint() -> Callable[[int], int]:
+    # Imported late, so that the command can tune the interpreter before pydantic loads.
+    from pydantic import Field, TypeAdapter
+
+    return TypeAdapter(Annotated[int, Field(strict=True, ge=0, le=LIMIT)]).validate_python
+
+
+def checked(duration: int) -> int:
+    """The one gate for every duration that a user sets."""
+    try:
+        return _constraint()(duration)
+    except ValueError:
+        if duration < 0:
+            raise SettingsError("a time cannot be negative") from None
+        raise SettingsError(f"{in_words(duration)} is over 3 hours, the limit") from None
+
+
+def ceil_div(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
+
+
+def from_timedelta(value: timedelta) -> int:
+    return value // timedelta(microseconds=1) * 1000
+
+
+def to_timedelta(duration: int) -> timedelta:
+    return timedelta(microseconds=ceil_div(duration, 1000))
+
+
+def reading(duration: int) -> str:
+    """What a clock shows. It rounds up, so zero never shows while time remains."""
+    if duration <= -SECOND:
+        return "-" + whole_seconds(-duration // SECOND)
+    tenths = ceil_div(max(duration, 0), TENTH)
+    if 0 < tenths * TENTH < TENTHS_BELOW:
+        return f"00:0{tenths // 10}.{tenths % 10}"
+    return whole_seconds(ceil_div(tenths, 10))
+
+
+def whole_seconds(count: int) -> str:
+    minutes, seconds = divmod(count, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes:02}:{seconds:02}"
+
+
+def in_seconds(duration: int) -> str:
+    """A bare number of seconds, to the millisecond: `3`, `0.25`."""
+    seconds, milliseconds = divmod(duration // MILLISECOND, 1000)
+    return f"{seconds}.{milliseconds:03}".rstrip("0").rstrip(".")
+
+
+def in_notation(duration: int, minute_unit: str = "") -> str:
+    """A length as the notation writes it: `5`, `30s`, `7:30`."""
+    if duration % MINUTE == 0:
+        return f"{duration // MINUTE}{minute_unit}"
+    if duration < 2 * MINUTE or duration % SECOND:
+        return f"{in_seconds(duration)}s"
+    return whole_seconds(duration // SECOND).removeprefix("0")
+
+
+def in_words(duration: int) -> str:
+    minutes, rest = divmod(duration, MINUTE)
+    parts = [plural(minutes, "minute")] if minutes else []
+    if rest or not minutes:
+        parts.append(plural(in_seconds(rest), "second"))
+    return " ".join(parts)
+
+
+def plural(count: int | str, noun: str) -> str:
+    return f"{count} {noun}" if str(count) == "1" else f"{count} {noun}s"

@@ -1,0 +1,67 @@
+"""A game: its terms and the one list of stamped commands that everything else reads."""
+
+from collections.abc import Callable, Iterable
+
+from chessclock.core.commands import Command, Entry, Pause, Start, Zero
+from chessclock.core.snapshot import Snapshot
+from chessclock.core.state import Ending, Side, State, Status, Terms
+from chessclock.core.transitions import advance, apply, deadline
+
+
+class Game:
+    """Methods take `now`, a reading of any steady nanosecond clock, and turn it into a stamp."""
+
+    def __init__(self, terms: Terms, entries: Iterable[Entry] = ()) -> None:
+        self.terms = terms
+        self.entries: list[Entry] = []
+        self.state = State.opening(terms)
+        self.rule_on_flag: Callable[[Side], Ending | None] = lambda side: None
+        self._origin = 0
+        self._latest = 0
+        for entry in entries:
+            self._append(entry)
+
+    @property
+    def version(self) -> int:
+        return len(self.entries)
+
+    def stamp(self, now: int) -> int:
+        """Time since the start. It never runs backwards, even if `now` does."""
+        if self.state.status is not Status.READY:
+            self._latest = max(self._latest, self.state.at, now - self._origin)
+        return self._latest
+
+    def settle(self, now: int) -> int:
+        """Enter every zero up to `now` at its exact instant, however late it is noticed."""
+        at = self.stamp(now)
+        while (due := deadline(self.state)) is not None and due <= at:
+            self._append(Entry(due, Zero(self.rule_on_flag(self.state.turn))))
+        return at
+
+    def submit(self, command: Command, now: int) -> None:
+        self._append(Entry(self.settle(now), command))
+        if isinstance(command, Start):
+            self._origin = now
+
+    def preview(self, command: Command, now: int) -> Snapshot:
+        """What `submit` would lead to."""
+        at = self.settle(now)
+        return Snapshot.of(apply(self.state, Entry(at, command)), self.version + 1)
+
+    def snapshot(self, now: int) -> Snapshot:
+        at = self.settle(now)
+        return Snapshot.of(advance(self.state, at), self.version)
+
+    def halt(self, now: int) -> None:
+        self.settle(now)
+        if self.state.status is Status.RUNNING:
+            self.submit(Pause(), now)
+
+    def pick_up(self, last_seen: int, now: int) -> None:
+        """Carry on a stored game, paused at the last stamp at which it was known to run."""
+        self._origin = now - max(last_seen, self.state.at)
+        self.halt(now)
+
+    def _append(self, entry: Entry) -> None:
+        self.state = apply(self.state, entry)
+        self.entries.append(entry)

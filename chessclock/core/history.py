@@ -1,0 +1,81 @@
+"""Readings of a game's past: the moves that stand, and the corrections in words."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from chessclock.core import commands as c
+from chessclock.core.durations import in_seconds, in_words, reading
+from chessclock.core.state import Side, State, Terms
+from chessclock.core.transitions import advance, apply, is_move
+
+
+class Ply(NamedTuple):
+    side: Side
+    think: int
+    clock: int  # the mover's reading after the press
+    move: str
+
+
+class Correction(NamedTuple):
+    command: c.Command
+    before: State
+    after: State
+
+
+def plies(state: State) -> list[Ply]:
+    standing: list[Ply] = []
+    for step in state.steps():
+        command, before, after = step
+        if is_move(step):
+            side, move = before.turn, command.move if isinstance(command, c.Press) else ""
+            standing.append(Ply(side, before[side].think, after[side].reading.time, move))
+        elif isinstance(command, c.Illegal):
+            standing.pop()
+    return standing
+
+
+def corrections(terms: Terms, entries: Iterable[c.Entry]) -> Iterator[Correction]:
+    """Every intervention, with the undone ones and the undoing."""
+    state = State.opening(terms)
+    for entry in entries:
+        earlier, state = state, apply(state, entry)
+        is_play = isinstance(entry.command, c.Start | c.Pause | c.Resume | c.Press | c.Zero)
+        is_first_result = isinstance(entry.command, c.End) and earlier.ending is None
+        if not is_play and not is_first_result:
+            yield Correction(entry.command, advance(earlier, entry.at), state)
+
+
+def describe(command: c.Command, before: State) -> str:
+    match command:
+        case c.AddTime(side, change):
+            sign = "-" if change < 0 else "+"
+            return f"{side.title()}'s time changed by {sign}{in_seconds(abs(change))} s"
+        case c.SetTime(side, time):
+            return f"{side.title()}'s time set to {reading(time)}"
+        case c.SetMoves(white, black):
+            counts = zip(Side, (white, black), strict=True)
+            changed = ", ".join(f"{side.title()} {n}" for side, n in counts if n is not None)
+            return f"move count set to {changed}"
+        case c.SetTurn(side):
+            return f"{side.title()} put on move"
+        case c.SetControl(white, black):
+            return f"control changed to {white}" + (f" against {black}" if black != white else "")
+        case c.Illegal(penalty):
+            return _describe_illegal(before, penalty)
+        case c.Reinstate(time, late):
+            text = f"{before.fallen[-1].title()} reinstated with {reading(time)}"
+            return text if late is None else f"{text}; the press {in_seconds(late)} s late stands"
+        case c.Charge(time):
+            return f"{before.turn.title()} charged {in_words(time)} of sleep"
+        case c.End(ending):
+            return f"result set to {ending.result}"
+        case c.Undo() if before.last_step is not None:
+            return f"undone: {describe(before.last_step.command, before.last_step.before)}"
+    return f"{before.turn.title()}'s move {before[before.turn].moves + 1}"
+
+
+def _describe_illegal(before: State, penalty: int) -> str:
+    offender = before.turn.other
+    count = before[offender].offences + 1
+    which = {1: "illegal move", 2: "SECOND illegal move"}.get(count, f"illegal move no. {count}")
+    return f"{which} by {offender.title()}; {before.turn.title()} gets {in_words(penalty)}"

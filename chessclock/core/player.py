@@ -1,0 +1,83 @@
+"""One side of the clock, and the arithmetic of its time and periods."""
+
+from typing import NamedTuple
+
+from chessclock.core.controls import Control
+from chessclock.core.modes import Mode, Purse, Reading
+from chessclock.core.rules import Rules
+
+
+class Player(NamedTuple):
+    control: Control
+    purse: Purse
+    moves: int = 0
+    period: int = 0
+    granted: int = 0  # the latest period that came because a clock reached zero
+    think: int = 0  # time spent on the move in hand
+    offences: int = 0
+    zeroes: tuple[str, ...] = ()  # "reached zero at move 35 of 40"
+
+    @classmethod
+    def seated(cls, control: Control, rules: Rules) -> "Player":
+        time, _, mode = control.periods[0]
+        credit = mode.increment(1) if rules.increment_first or not time else 0
+        return cls(control, mode.fill(time + credit))
+
+    @property
+    def mode(self) -> Mode:
+        return self.control.period(self.period).mode
+
+    @property
+    def reading(self) -> Reading:
+        return self.mode.read(self.purse)
+
+    @property
+    def budget(self) -> int | None:
+        return self.mode.budget(self.purse)
+
+    def spent(self, elapsed: int) -> "Player":
+        return self._replace(purse=self.mode.spend(self.purse, elapsed), think=self.think + elapsed)
+
+    def credited(self, amount: int) -> "Player":
+        return self._replace(purse=self.purse._replace(main=self.purse.main + amount))
+
+    def set_to(self, time: int) -> "Player":
+        return self._replace(purse=self.mode.set(self.purse, time))
+
+    def adjusted(self, change: int) -> "Player":
+        return self.set_to(self.reading.time + change)
+
+    def pressed(self, rules: Rules) -> "Player":
+        """After a press in good time: allowances back, a due period, then the increment."""
+        purse = self.mode.refill(self.purse, self.control.period(self.period).time)
+        moved = self._replace(purse=purse, moves=self.moves + 1, think=0).in_due_period(rules)
+        if rules.increment_first:
+            return moved.credited(moved.mode.increment(moved.moves + 1))
+        return moved.credited(self.mode.increment(moved.moves))
+
+    def in_due_period(self, rules: Rules) -> "Player":
+        """Move, forward or back, to the period that the move count and past zeroes call for."""
+        by_moves, _ = self.control.locate(self.moves)
+        due = self.granted
+        if rules.next_period == "moves" or self.control.repeats_at(by_moves):
+            due = max(due, by_moves)
+        if due == self.period:
+            return self
+        change = self.control.time_through(due) - self.control.time_through(self.period)
+        main, mode = max(0, self.purse.main + change), self.control.period(due).mode
+        purse = self.purse._replace(main=main) if mode == self.mode else mode.fill(main)
+        return self._replace(period=due, purse=purse)
+
+    def gets_at_zero(self, period: int, rules: Rules) -> bool:
+        """Whether that period comes to this player when a clock reaches zero."""
+        return (
+            rules.next_period == "flag"
+            and self.control.has_period(period)
+            and not self.control.repeats_at(period)
+        )
+
+    def marked_zero(self) -> "Player":
+        required = sum(period.moves or 0 for period in self.control.periods[: self.period + 1])
+        mark = f"reached zero at move {self.moves + 1}"
+        mark += f" of {required}" if self.moves < required else f", past move {required}"
+        return self._replace(zeroes=(*self.zeroes, mark))

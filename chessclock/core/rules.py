@@ -1,0 +1,61 @@
+"""The options on which federations differ, and their named sets."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal, get_args
+
+from chessclock.core.controls import Control
+from chessclock.core.durations import checked, from_timedelta
+from chessclock.core.errors import SettingsError
+
+RuleSet = Literal["casual", "fide", "uschess"]
+NextPeriod = Literal["moves", "flag"]
+OnFlag = Literal["stop", "continue", "pass"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """The defaults are the casual set."""
+
+    increment_first: bool = False
+    next_period: NextPeriod = "moves"
+    on_flag: OnFlag = "stop"
+    guard: bool = False  # carried for the terminal; the core never reads it
+    penalty: timedelta = timedelta(minutes=2)
+    fast_penalty: timedelta | None = None  # takes the place of `penalty` in rapid and blitz
+    armageddon: bool = False
+
+    def __post_init__(self) -> None:
+        _require("next_period", self.next_period, get_args(NextPeriod))
+        _require("on_flag", self.on_flag, get_args(OnFlag))
+        for penalty in (self.penalty, self.fast_penalty or self.penalty):
+            if not isinstance(penalty, timedelta):
+                raise SettingsError(f"a penalty is a timedelta, not {penalty!r}")
+            checked(from_timedelta(penalty))
+
+    @classmethod
+    def named(cls, name: str) -> "Rules":
+        _require("rules", name, get_args(RuleSet))
+        if name == "fide":
+            minute = timedelta(minutes=1)
+            return cls(increment_first=True, next_period="flag", guard=True, fast_penalty=minute)
+        if name == "uschess":
+            return cls(increment_first=True, on_flag="continue", guard=True)
+        return cls()
+
+    def penalty_in(self, control: Control) -> int:
+        if self.fast_penalty is not None and control.is_fast:
+            return from_timedelta(self.fast_penalty)
+        return from_timedelta(self.penalty)
+
+    def check_fit(self, *controls: Control) -> None:
+        for control in controls:
+            if self.on_flag == "pass" and not control.periods[0].mode.can_pass:
+                raise SettingsError(
+                    f'on_flag "pass" needs a per-move control such as 30s/move, not {control}'
+                )
+
+
+def _require(option: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise SettingsError(f"{option} is one of {', '.join(choices)}; not {value!r}")

@@ -1,0 +1,99 @@
+"""The state of a game: an immutable value, computed from the terms and the commands."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from chessclock.core.controls import Control
+from chessclock.core.player import Player
+from chessclock.core.rules import Rules
+
+if TYPE_CHECKING:
+    from chessclock.core.commands import Command
+
+Result = Literal["1-0", "0-1", "1/2-1/2"]
+DRAW: Result = "1/2-1/2"
+
+
+class Side(StrEnum):
+    WHITE = "white"
+    BLACK = "black"
+
+    @property
+    def other(self) -> "Side":
+        return Side.BLACK if self is Side.WHITE else Side.WHITE
+
+
+class Status(StrEnum):
+    READY = "ready"
+    RUNNING = "running"
+    PAUSED = "paused"
+    OVER = "over"
+
+
+class Ending(NamedTuple):
+    result: Result
+    reason: str = "result"
+
+
+def win_for(side: Side) -> Result:
+    return "1-0" if side is Side.WHITE else "0-1"
+
+
+def winner_of(result: str, armageddon: bool) -> Side | None:
+    if result == "1-0":
+        return Side.WHITE
+    return Side.BLACK if result == "0-1" or (armageddon and result == DRAW) else None
+
+
+class Terms(NamedTuple):
+    """All that the core needs to know before the first command."""
+
+    white: Control
+    black: Control
+    rules: Rules
+    first: Side = Side.WHITE
+
+
+class Step(NamedTuple):
+    """A move or correction that stands, with the state at the instant before and after it."""
+
+    command: "Command"
+    before: "State"
+    after: "State"
+
+
+@dataclass(frozen=True)
+class State:
+    rules: Rules
+    white: Player
+    black: Player
+    turn: Side
+    status: Status = Status.READY
+    at: int = 0  # the stamp that this state is true for
+    played: int = 0  # running time so far, without pauses and undone thinks
+    fallen: tuple[Side, ...] = ()  # flags, first to fall first
+    ending: Ending | None = None
+    # Links into the past. They share structure, so a press costs the same at any move.
+    last_step: Step | None = field(default=None, compare=False, repr=False)
+    last_press: Step | None = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def opening(cls, terms: Terms) -> "State":
+        white, black, rules, first = terms
+        rules.check_fit(white, black)
+        return cls(rules, Player.seated(white, rules), Player.seated(black, rules), first)
+
+    def __getitem__(self, side: Side) -> Player:
+        return self.white if side is Side.WHITE else self.black
+
+    def with_player(self, side: Side, player: Player) -> "State":
+        return replace(self, white=player) if side is Side.WHITE else replace(self, black=player)
+
+    def steps(self) -> list[Step]:
+        """Every step that has not been undone, oldest first."""
+        steps, step = [], self.last_step
+        while step is not None:
+            steps.append(step)
+            step = step.before.last_step
+        return steps[::-1]

@@ -1,0 +1,1 @@
+"""From text to validated settings: the notation, the models, preset and config files."""
