@@ -1,0 +1,95 @@
+"""Every preset that can be named, and where it comes from."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from chessclock.core.errors import SettingsError, StorageError
+from chessclock.settings import folders
+from chessclock.settings.models import Preset, PresetFile
+from chessclock.settings.text import clean, did_you_mean, quoted
+from chessclock.settings.validation import load
+
+BUILT_IN, USER, CONFIG, FILE = "built-in", "user", "config", "file"
+
+
+class Listing(NamedTuple):
+    name: str
+    preset: Preset
+    origin: str
+    path: Path
+
+
+def listings_in(path: Path, origin: str = FILE) -> list[Listing]:
+    presets = load(PresetFile, path).presets
+    return [Listing(name, preset, origin, path) for name, preset in presets.items()]
+
+
+def is_file_name(text: str) -> bool:
+    return text.lower().endswith(".toml") or "/" in text or "\\" in text
+
+
+class Catalog:
+    """Of two presets with one name the nearer wins: --preset-file, config, user, built-in."""
+
+    def __init__(
+        self, in_config: Mapping[str, Preset], config_path: Path | None, extra: Path | None = None
+    ) -> None:
+        self._given = listings_in(extra) if extra else []
+        if config_path:
+            self._given += [Listing(*item, CONFIG, config_path) for item in in_config.items()]
+        # One bad file in the user's folder must not keep a game from starting.
+        self.unreadable: dict[Path, str] = {}
+
+    @cached_property
+    def listings(self) -> list[Listing]:
+        """All of them, nearest first, with the shadowed ones."""
+        return [*self._given, *self._user(), *self._built_in()]
+
+    @property
+    def visible(self) -> dict[str, Listing]:
+        visible: dict[str, Listing] = {}
+        for listing in self.listings:
+            visible.setdefault(listing.name, listing)
+        return visible
+
+    def find(self, name: str) -> Listing:
+        wanted, visible = clean(name).strip().casefold(), self.visible
+        for path, fault in self.unreadable.items():
+            if wanted not in visible or path.stem.casefold() == wanted:
+                raise SettingsError(f"cannot look up the preset {quoted(name)}:\n{fault}")
+        if wanted not in visible:
+            hint = did_you_mean(wanted, visible) or "."
+            raise SettingsError(
+                f"unknown preset {quoted(name)}{hint} `chessclock presets` lists them."
+            )
+        return visible[wanted]
+
+    def shadowed_by(self, listing: Listing) -> list[Listing]:
+        rivals = [other for other in self.listings if other.name == listing.name]
+        return rivals[rivals.index(listing) + 1 :]
+
+    def _user(self) -> list[Listing]:
+        found: list[Listing] = []
+        for path in _toml_files(folders.user_presets()):
+            try:
+                found += listings_in(path, USER)
+            except (SettingsError, StorageError) as error:
+                self.unreadable[path] = str(error)
+        # A preset's own file, as `presets save` writes it, beats one that was dropped in by hand.
+        return sorted(found, key=lambda listing: listing.path.stem != listing.name)
+
+    def _built_in(self) -> Iterator[Listing]:
+        paths = _toml_files(folders.built_in_presets())
+        everyday = ("blitz", "rapid", "bullet")
+        for path in sorted(paths, key=lambda path: path.stem not in everyday):
+            yield from listings_in(path, BUILT_IN)
+
+
+def _toml_files(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.glob("*")
+        if path.suffix.lower() == ".toml" and not path.name.startswith(".")
+    )

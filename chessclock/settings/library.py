@@ -1,0 +1,67 @@
+"""Changes the user's own presets: one file each, in the user's presets folder."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomli_w
+
+from chessclock.core.errors import SettingsError, StorageError
+from chessclock.settings import folders
+from chessclock.settings.catalog import USER, Catalog, Listing
+from chessclock.settings.fields import preset_name
+from chessclock.settings.files import replace_file, shown, why
+from chessclock.settings.models import Preset
+from chessclock.settings.text import quoted
+
+
+def as_toml(presets: Mapping[str, Preset]) -> str:
+    tables = {}
+    for name, preset in presets.items():
+        values = preset.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+        first = [key for key in ("description", "control", "black_control") if key in values]
+        tables[name] = {key: values[key] for key in (*first, *values)}
+    return tomli_w.dumps({"presets": tables})
+
+
+def store(catalog: Catalog, presets: Mapping[str, Preset], force: bool) -> None:
+    """Keep these presets. Nothing is written unless all of them can be."""
+    own = [listing for listing in catalog.listings if listing.origin == USER]
+    taken = []
+    for name, preset in presets.items():
+        path = _own_file(name)
+        if any(listing.path == path and listing.name != name for listing in own):
+            raise SettingsError(f"{shown(path)} holds other presets too; edit or rename it first")
+        current = next((listing.preset for listing in own if listing.name == name), None)
+        if (current is not None and current != preset) or path in catalog.unreadable:
+            taken.append(quoted(name))
+    if taken and not force:
+        raise SettingsError(
+            f"you already have a different {', '.join(taken)}. "
+            "Nothing was changed; add --force to replace."
+        )
+    try:
+        folders.user_presets().mkdir(parents=True, exist_ok=True)
+        for name, preset in presets.items():
+            replace_file(_own_file(name), as_toml({name: preset}).encode())
+    except OSError as error:
+        raise StorageError(f"cannot write to {shown(folders.user_presets())}: {why(error)}") from None
+
+
+def remove(catalog: Catalog, name: str) -> Listing:
+    nearest = catalog.find(name)
+    own = [listing for listing in catalog.listings if listing.origin == USER]
+    listing = next((listing for listing in own if listing.name == nearest.name), None)
+    if listing is None and nearest.path.parent == folders.built_in_presets():
+        raise SettingsError(f"{quoted(name)} is built in, and cannot be removed")
+    if listing is None or sum(other.path == listing.path for other in own) > 1:
+        path = (listing or nearest).path
+        raise SettingsError(f"{quoted(name)} shares {shown(path)} with other settings; edit it there")
+    try:
+        listing.path.unlink()
+    except OSError as error:
+        raise StorageError(f"cannot remove {shown(listing.path)}: {why(error)}") from None
+    return listing
+
+
+def _own_file(name: str) -> Path:
+    return folders.user_presets() / f"{preset_name(name)}.toml"

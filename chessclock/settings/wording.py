@@ -1,0 +1,60 @@
+"""Controls and rules in words, for the clock, `check` and the lists."""
+
+import zlib
+
+from chessclock.core.durations import in_words
+from chessclock.core.rules import Rules
+from chessclock.core.state import Terms
+
+_SET_NAMES = {"casual": "casual rules", "fide": "FIDE rules", "uschess": "US Chess rules"}
+
+
+def short_form(terms: Terms) -> str:
+    return str(terms.white) if terms.black == terms.white else f"{terms.white} v {terms.black}"
+
+
+def long_form(terms: Terms) -> str:
+    white, black, rules, _ = terms
+    words = white.words if black == white else f"White {white.words}; Black {black.words}"
+    return f"{words}; Black wins a draw" if rules.armageddon else words
+
+
+def rules_label(name: str, terms: Terms) -> str:
+    as_named = terms._replace(rules=Rules.named(name))
+    return _SET_NAMES[name] + ("" if _options(as_named) == _options(terms) else ", amended")
+
+
+def fingerprint(terms: Terms) -> str:
+    """Equal on two boards exactly when timing and rules are, however they were spelt."""
+    parts = (terms.white, terms.black, *_options(terms), terms.rules.armageddon)
+    return f"#{zlib.crc32('|'.join(map(str, parts)).encode()) & 0xFFFFFF:06X}"
+
+
+def rules_in_words(terms: Terms) -> list[str]:
+    white, black, rules, _ = terms
+    lines = []
+    if rules.increment_first and any(c.periods[0].mode.increment(1) for c in (white, black)):
+        lines.append("The increment is also credited before move 1.")
+    if any(len(control.periods) > 1 for control in (white, black)):
+        lines.append(
+            "Each player gets the next period on completing the moves."
+            if rules.next_period == "moves"
+            else "Both get the next period when either clock reaches zero."
+        )
+    lines.append(
+        {
+            "stop": "A flag stops the clock and ends the game.",
+            "continue": "A flag shows but must be claimed; the other clock still runs.",
+            "pass": "When time runs out the turn passes.",
+        }[rules.on_flag]
+    )
+    lines.append(f"An illegal move gives the opponent {in_words(rules.penalty_in(white))}.")
+    if rules.guard:
+        lines.append("Reset and quit work only while no clock runs.")
+    return lines
+
+
+def _options(terms: Terms) -> tuple[object, ...]:
+    rules = terms.rules
+    penalty = rules.penalty_in(terms.white)
+    return rules.increment_first, rules.next_period, rules.on_flag, rules.guard, penalty
