@@ -19,7 +19,7 @@ class Game:
         self._origin = 0
         self._latest = 0
         for entry in entries:
-            self._append(entry)
+            self.append(entry)
 
     @property
     def version(self) -> int:
@@ -35,11 +35,11 @@ class Game:
         """Enter every zero up to `now` at its exact instant, however late it is noticed."""
         at = self.stamp(now)
         while (due := deadline(self.state)) is not None and due <= at:
-            self._append(Entry(due, Zero(self.rule_on_flag(self.state.turn))))
+            self.append(Entry(due, Zero(self.rule_on_flag(self.state.turn))))
         return at
 
     def submit(self, command: Command, now: int) -> None:
-        self._append(Entry(self.settle(now), command))
+        self.append(Entry(self.settle(now), command))
         if isinstance(command, Start):
             self._origin = now
 
@@ -62,6 +62,7 @@ class Game:
         self._origin = now - max(last_seen, self.state.at)
         self.halt(now)
 
-    def _append(self, entry: Entry) -> None:
+    def append(self, entry: Entry) -> None:
+        """Take an entry that already has its stamp."""
         self.state = apply(self.state, entry)
         self.entries.append(entry)

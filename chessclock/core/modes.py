@@ -169,7 +169,7 @@ class Hourglass(Mode):
 
 @dataclass(frozen=True)
 class Byoyomi(Mode):
-    """Japanese byo-yomi: the spare holds all the periods, and a press rounds it up to whole ones."""
+    """The spare holds all the periods, and a press rounds it up to whole ones."""
 
     stands_alone = True
     count: int

@@ -35,6 +35,10 @@ class Ending(NamedTuple):
     result: Result
     reason: str = "result"
 
+    @property
+    def on_time(self) -> bool:
+        return self.reason.startswith("time")
+
 
 def win_for(side: Side) -> Result:
     return "1-0" if side is Side.WHITE else "0-1"

@@ -170,7 +170,7 @@ def _lift_flags(state: State) -> State:
     fallen = tuple(side for side in state.fallen if state[side].budget == 0)
     if fallen == state.fallen:
         return state
-    if state.ending is not None and state.ending.reason == "time":
+    if state.ending is not None and state.ending.on_time:
         state = replace(state, status=Status.PAUSED, ending=None)
     return replace(state, fallen=fallen)
 

@@ -51,7 +51,9 @@ class Reader:
     def unexpected(self, wanted: str) -> SettingsError:
         if self.sees(END):
             return SettingsError(f"{wanted} missing")
-        return SettingsError(f"not a time control ({wanted} expected at {quoted(self.peek().text)})")
+        return SettingsError(
+            f"not a time control ({wanted} expected at {quoted(self.peek().text)})"
+        )
 
     def count(self, what: str) -> int:
         if not self.sees(NUMBER):

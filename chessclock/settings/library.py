@@ -44,7 +44,9 @@ def store(catalog: Catalog, presets: Mapping[str, Preset], force: bool) -> None:
         for name, preset in presets.items():
             replace_file(_own_file(name), as_toml({name: preset}).encode())
     except OSError as error:
-        raise StorageError(f"cannot write to {shown(folders.user_presets())}: {why(error)}") from None
+        raise StorageError(
+            f"cannot write to {shown(folders.user_presets())}: {why(error)}"
+        ) from None
 
 
 def remove(catalog: Catalog, name: str) -> Listing:
@@ -55,7 +57,9 @@ def remove(catalog: Catalog, name: str) -> Listing:
         raise SettingsError(f"{quoted(name)} is built in, and cannot be removed")
     if listing is None or sum(other.path == listing.path for other in own) > 1:
         path = (listing or nearest).path
-        raise SettingsError(f"{quoted(name)} shares {shown(path)} with other settings; edit it there")
+        raise SettingsError(
+            f"{quoted(name)} shares {shown(path)} with other settings; edit it there"
+        )
     try:
         listing.path.unlink()
     except OSError as error:

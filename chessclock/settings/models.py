@@ -24,15 +24,24 @@ SET_OPTIONS = ("increment_first", "next_period", "on_flag", "guard", "penalty")
 
 
 class RuleOptions(Model):
-    rules: Annotated[RuleSet, AnyCase] = Field("casual", description="The named set of rules.")
-    increment_first: bool | None = Field(None, description="Credit the increment before move 1.")
-    next_period: Annotated[NextPeriod, AnyCase] | None = Field(
-        None, description="The next period comes by move count, or when a clock reaches zero."
+    rules: Annotated[RuleSet, AnyCase] = Field(
+        default="casual", description="The named set of rules."
     )
-    on_flag: Annotated[OnFlag, AnyCase] | None = Field(None, description="What a flag does.")
-    guard: bool | None = Field(None, description="No reset or quit while a clock runs.")
-    penalty: Penalty | None = Field(None, description="Given to the opponent for an illegal move.")
-    armageddon: bool = Field(False, description="Black wins a drawn game.")
+    increment_first: bool | None = Field(
+        default=None, description="Credit the increment before move 1."
+    )
+    next_period: Annotated[NextPeriod, AnyCase] | None = Field(
+        default=None,
+        description="The next period comes by move count, or when a clock reaches zero.",
+    )
+    on_flag: Annotated[OnFlag, AnyCase] | None = Field(
+        default=None, description="What a flag does."
+    )
+    guard: bool | None = Field(default=None, description="No reset or quit while a clock runs.")
+    penalty: Penalty | None = Field(
+        default=None, description="Given to the opponent for an illegal move."
+    )
+    armageddon: bool = Field(default=False, description="Black wins a drawn game.")
 
     @property
     def rule_values(self) -> Rules:
@@ -48,7 +57,9 @@ class RuleOptions(Model):
 
 class Timing(RuleOptions):
     control: ControlField = Field(description='The time control, such as "5+3" or "G/30;d5".')
-    black_control: ControlField | None = Field(None, description="Black's control, for time odds.")
+    black_control: ControlField | None = Field(
+        default=None, description="Black's control, for time odds."
+    )
 
     @property
     def terms(self) -> Terms:
@@ -62,7 +73,7 @@ class Timing(RuleOptions):
 
 
 class Preset(Timing):
-    description: Description = Field("", description="One line about where it is used.")
+    description: Description = Field(default="", description="One line about where it is used.")
 
 
 class PresetFile(Model):
@@ -74,14 +85,18 @@ class PresetFile(Model):
 class Choices(RuleOptions):
     """The command line, and the `[defaults]` of a config file."""
 
-    control: ControlField | None = Field(None, description="Played when none is given.")
-    black_control: ControlField | None = Field(None, description="Black's control, for time odds.")
-    preset: Verbatim | None = Field(None, description="Played when no control is given.")
-    save: FilePath | None = Field(None, description="The results file.")
+    control: ControlField | None = Field(default=None, description="Played when none is given.")
+    black_control: ControlField | None = Field(
+        default=None, description="Black's control, for time odds."
+    )
+    preset: Verbatim | None = Field(default=None, description="Played when no control is given.")
+    save: FilePath | None = Field(default=None, description="The results file.")
     white: Name = "White"
     black: Name = "Black"
     event: Name = ""
     round: Name = ""
     board: BoardNumber | None = None
-    engine: Verbatim | None = Field(None, description="A UCI engine's command, for --referee.")
+    engine: Verbatim | None = Field(
+        default=None, description="A UCI engine's command, for --referee."
+    )
     engine_side: Annotated[Side, AnyCase] = Side.BLACK

@@ -36,12 +36,12 @@ Binding = Annotated[tuple[str, ...] | str, BeforeValidator(_keys)]
 
 class Display(Model):
     theme: Annotated[ThemeName, AnyCase] = "classic"
-    ascii: bool = Field(False, description="Draw with ASCII characters only.")
-    plain: bool = Field(False, description="One line per event, for screen readers.")
+    ascii: bool = Field(default=False, description="Draw with ASCII characters only.")
+    plain: bool = Field(default=False, description="One line per event, for screen readers.")
     low_time: Seconds = Field(default_factory=lambda: 10 * SECOND, description="When to warn.")
-    flash: bool = Field(True, description="Flash a low time, once a second.")
-    bell: bool = Field(False, description="Ring at low time and at a flag.")
-    keep_awake: bool = Field(True, description="Hold off sleep while a clock runs.")
+    flash: bool = Field(default=True, description="Flash a low time, once a second.")
+    bell: bool = Field(default=False, description="Ring at low time and at a flag.")
+    keep_awake: bool = Field(default=True, description="Hold off sleep while a clock runs.")
 
 
 class Keys(Model):
@@ -60,7 +60,10 @@ class Keys(Model):
     draw: Binding = ("=",)
     help: Binding = ("h",)
     debounce_ms: int = Field(
-        90, ge=0, le=1000, description="The shared key is ignored this soon after any press key."
+        default=90,
+        ge=0,
+        le=1000,
+        description="The shared key is ignored this soon after any press key.",
     )
 
     def actions(self) -> dict[str, str]:

@@ -35,13 +35,17 @@ class Setup(Timing):
         return validate(Setup, dict(self) | values, lambda place: "")
 
 
-def combine(defaults: Choices, preset: Preset | None, command_line: Choices, **more: Any) -> Setup:
+def combine(
+    defaults: Choices, preset: Preset | None, command_line: Choices, /, **more: Any
+) -> Setup:
     """The command line beats the preset, which beats the config's defaults."""
     values: dict[str, Any] = {"save": folders.default_results()}
     for layer in (defaults, preset, command_line):
         given = layer.given() if layer else {}
         # A rule set speaks for all its options, and a control for both sides.
-        covered = (SET_OPTIONS if "rules" in given else ()) + ("black_control",) * ("control" in given)
+        covered = (SET_OPTIONS if "rules" in given else ()) + ("black_control",) * (
+            "control" in given
+        )
         values = {key: value for key, value in values.items() if key not in covered} | given
     values = {k: v for k, v in values.items() if k not in ("description", "preset")} | more
     if values["save"] is not None:

@@ -24,8 +24,8 @@ def quoted(value: object) -> str:
     return f'"{clean(text if len(text) <= 70 else text[:67] + "...")}"'
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str], likeness: float = 0.6) -> str:
     from difflib import get_close_matches
 
-    matches = get_close_matches(word[:100].casefold(), list(choices), n=1)
+    matches = get_close_matches(word[:100].casefold(), list(choices), n=1, cutoff=likeness)
     return f'; did you mean "{matches[0]}"?' if matches else ""

@@ -34,7 +34,7 @@ _PHRASES = [
     (r"(?:starting|beginning) (?:from|at|on|with)|as of", "from"),
     (r"move one", "move 1"),
 ]
-_PHRASE_WORDS = re.compile(r"[a-z]{2,}[ -]+[a-z]|[a-z] [a-z]|rest|rem|fin|end|bron|count|yomi")
+_PROSE = re.compile(r"[a-z]{3}")
 
 _SYNONYMS = {
     "h": "h hr hrs hour hours",
@@ -52,7 +52,9 @@ _SYNONYMS = {
     "": "the a an of first next each period periods ( ) [ ]",
 }
 _WORDS = {word: token for token, words in _SYNONYMS.items() for word in words.split()}
-_WORDS |= {word: word for word in "/ b byoyomi canadian for in from after rest".split(" ")}
+_WORDS |= {
+    word: word for word in ["/", "b", "byoyomi", "canadian", "for", "in", "from", "after", "rest"]
+}
 
 _TOKEN = re.compile(
     r"(?P<clock>[0-9]+(?::[0-9]+){1,2}(?:\.[0-9]+)?)|(?P<number>[0-9]*\.?[0-9]+)|[a-z]+|\S"
@@ -77,7 +79,7 @@ def normalise(text: str) -> str:
 
 def tokenise(text: str) -> list[Token]:
     """Tokens of normalised text, closed by END."""
-    if _PHRASE_WORDS.search(text):  # most controls have no prose, and skip compiling these
+    if _PROSE.search(text):  # most controls have no prose, and skip compiling these
         for phrase, token in _PHRASES:
             text = re.sub(rf"(?<![a-z])(?:{phrase})(?![a-z])", token, text)
     if "/" not in text:

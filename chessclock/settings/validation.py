@@ -96,6 +96,6 @@ def _cause(model: type[BaseModel], fault: ErrorDetails) -> str:
 def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
     for key in place:
         if field := model.model_fields.get(str(key)):
-            inner = (field.annotation, *get_args(field.annotation))
+            inner: tuple[Any, ...] = (field.annotation, *get_args(field.annotation))
             model = next((m for m in inner if hasattr(m, "model_fields")), None) or model
     return list(model.model_fields)

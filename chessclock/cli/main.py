@@ -1,0 +1,87 @@
+"""The entry point. It loads only the command that was asked for, and turns errors into messages."""
+
+import gc
+import io
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from chessclock.core.errors import SettingsError, StorageError
+from chessclock.settings.text import clean
+
+if TYPE_CHECKING:
+    import typer
+
+# Each command's module, and the name of its typer app there.
+COMMANDS = {
+    "check": ("check", "app"),
+    "presets": ("presets", "app"),
+    "results": ("results", "app"),
+    "resume": ("resume", "app"),
+    "host": ("play", "host_app"),
+    "join": ("remote", "join_app"),
+    "watch": ("remote", "watch_app"),
+}
+_SHARED_OPTIONS = ("--config", "--preset-file")
+
+
+def main() -> None:
+    # Two savings at start-up: no collecting among imports, and no search for pydantic plug-ins.
+    gc.disable()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        _dispatch(arguments)
+    except SystemExit as done:
+        return int(done.code or 0)
+    except SettingsError as error:
+        return _fail(str(error), 2)
+    except StorageError as error:
+        return _fail(str(error), 1)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        if os.environ.get("CHESSCLOCK_DEBUG"):
+            raise
+        cause = f"unexpected {type(error).__name__}: {error}"
+        return _fail(f"{cause}\nThat is a bug. CHESSCLOCK_DEBUG=1 shows where it is.", 1)
+    return 0
+
+
+def app_for(command: str | None) -> "typer.Typer":
+    module, name = COMMANDS[command] if command else ("play", "app")
+    app: typer.Typer = getattr(import_module(f"chessclock.cli.{module}"), name)
+    return app
+
+
+def _dispatch(arguments: list[str]) -> None:
+    if "_CHESSCLOCK_COMPLETE" in os.environ:
+        from chessclock.cli.completion import complete
+
+        return complete()
+    at = 0
+    while arguments[at : at + 1] and arguments[at].partition("=")[0] in _SHARED_OPTIONS:
+        at += 1 if "=" in arguments[at] else 2
+    command = next((word for word in arguments[at : at + 1] if word in COMMANDS), None)
+    if command:
+        arguments = arguments[at + 1 :] + arguments[:at]
+    app = app_for(command)
+    gc.freeze()
+    gc.enable()
+    app(arguments, prog_name=f"chessclock {command or ''}".strip(), windows_expand_args=False)
+    return None
+
+
+def _fail(message: str, status: int) -> int:
+    lines = "\n".join(map(clean, message.split("\n")))
+    with suppress(OSError):  # the window may be gone
+        print(f"chessclock: {lines}", file=sys.stderr)
+    return status

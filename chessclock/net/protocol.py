@@ -1,0 +1,98 @@
+"""The messages between a host and its clients, and their limits. See docs/protocol.md."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, TypeAdapter
+
+from chessclock.core.durations import SECOND
+from chessclock.core.snapshot import Snapshot
+from chessclock.settings.fields import Model
+from chessclock.settings.text import clean
+from chessclock.terminal.scene import Card, Diagram
+
+VERSION = 1
+MAX_REQUEST_BYTES = 1024
+MAX_UPDATE_BYTES = 65_536
+MAX_REQUESTS_A_SECOND = 20
+MAX_SPECTATORS = 500
+MAX_PER_SEAT = 4
+MAX_SOCKETS = 600  # with those that have not yet shown a token
+MAX_BACKLOG_BYTES = 32_768
+HEARTBEAT = SECOND
+SILENCE = 3 * SECOND  # without a heartbeat for this long, a client counts itself cut off
+
+Role = Literal["white", "black", "watch"]
+
+
+class Request(Model):
+    model_config = ConfigDict(strict=True)
+
+    id: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    game: str = Field(max_length=64)
+    version: int = Field(ge=0)
+    do: Literal["press", "type", "resume", "new"]
+    text: Annotated[str, Field(max_length=100), AfterValidator(clean)] = ""
+
+
+def _cleaned(value: Any) -> Any:
+    """A client trusts its host with the time, but not with its terminal."""
+    if isinstance(value, dict):
+        return {key: _cleaned(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(inner) for inner in value]
+    return clean(value) if isinstance(value, str) else value
+
+
+class _FromHost(Model):
+    model_config = ConfigDict(extra="ignore")
+
+
+class Update(_FromHost):
+    type: Literal["state"] = "state"
+    generation: int
+    game: str
+    clock: Snapshot
+    card: Card
+    headline: str
+    notice: str = ""
+    unattended: bool = False
+    diagram: Diagram | None = None
+
+
+class Hello(_FromHost):
+    type: Literal["hello"] = "hello"
+    protocol: int = VERSION
+    role: Role
+    ports: tuple[Annotated[int, Field(ge=1, le=65535)], ...]
+
+
+class Answer(_FromHost):
+    type: Literal["answer"] = "answer"
+    id: str | None
+    ok: bool
+    reason: str = ""
+    state: Update | None = None
+
+
+Message = Hello | Update | Answer
+_MESSAGE: TypeAdapter[Message] = TypeAdapter(
+    Annotated[Message, Field(discriminator="type"), BeforeValidator(_cleaned)]
+)
+
+
+def encode(message: Message) -> str:
+    return json.dumps(_plain(message), separators=(",", ":"))
+
+
+def decode(text: str | bytes) -> Message:
+    return _MESSAGE.validate_python(json.loads(text))
+
+
+def _plain(value: Any) -> Any:
+    """Named tuples become objects, which pydantic would write as bare arrays."""
+    if hasattr(value, "_asdict"):
+        return value._asdict()
+    if isinstance(value, Model | Snapshot):
+        return {key: _plain(inner) for key, inner in vars(value).items()}
+    return value

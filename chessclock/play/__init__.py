@@ -1,0 +1,1 @@
+"""A board in use: games, their journals and saves, and the loop that feeds them."""

@@ -1,0 +1,168 @@
+"""Writes one game's journal: at once to the system, and to the disk in the background.
+
+The owner holds the lock of its generation. A resume appends a line that raises the generation, and
+readers ignore the older generation from there on. An owner learns after each write whether that
+line came first, so even one that was frozen between any two steps commits nothing more.
+"""
+
+import os
+import threading
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from chessclock.core.errors import StorageError
+from chessclock.records.journal_format import Header, encode, raises_generation
+from chessclock.settings import folders
+from chessclock.settings.files import shown, sync_folder, why
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
+
+
+class SupersededError(StorageError):
+    def __init__(self) -> None:
+        super().__init__("another chessclock has taken this game over, so this one has stopped")
+
+
+def open_path(game_id: str) -> Path:
+    return folders.journals() / f"{game_id}.jsonl"
+
+
+def closed_path(game_id: str) -> Path:
+    return folders.journals() / "closed" / f"{game_id}.jsonl"
+
+
+def claim(game_id: str, generation: int, wait: float = 0) -> "BaseFileLock | None":
+    """The lock of one generation of a game; None if a live process holds it."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folders.journals() / f"{game_id}.{generation}.lock", thread_local=False)
+    try:
+        lock.acquire(timeout=wait)
+    except Timeout:
+        return None
+    return lock
+
+
+def retire(game_id: str, keep: bool = True) -> None:
+    """Move a journal among the closed ones, or delete it. The caller holds its lock."""
+    with suppress(OSError):
+        if keep:
+            closed_path(game_id).parent.mkdir(exist_ok=True)
+            open_path(game_id).replace(closed_path(game_id))
+        else:
+            open_path(game_id).unlink()
+
+
+def release(game_id: str, lock: "BaseFileLock") -> None:
+    lock.release()
+    if not open_path(game_id).exists():
+        for path in folders.journals().glob(f"{game_id}.*.lock"):
+            with suppress(OSError):
+                path.unlink()
+
+
+class Journal:
+    """A disk that fails never stops the game: lines wait in memory, and `fault` says why."""
+
+    def __init__(self, game_id: str, generation: int, lock: "BaseFileLock | None" = None) -> None:
+        self.id = game_id
+        self.generation = generation
+        self.fault = ""
+        self._lock = lock
+        self._file: int | None = None
+        self._size = 0  # how far the file is known to hold no newer generation
+        self._waiting = b""
+        self._superseded = False
+        self._mutex = threading.RLock()
+        self._unsynced = threading.Event()
+
+    @classmethod
+    def begin(cls, header: Header) -> "Journal":
+        journal = cls(header.id, header.gen)
+        journal._waiting = encode(header.model_dump(mode="json", exclude_none=True))
+        journal._flush()
+        return journal
+
+    @classmethod
+    def take(cls, game_id: str, generation: int, lock: "BaseFileLock") -> "Journal":
+        """Become the owner of an open journal. Read it only after this."""
+        journal = cls(game_id, generation, lock)
+        journal._waiting = b"\n"  # ends a torn line
+        journal.write({"resumed": datetime.now().astimezone().isoformat()})
+        if journal.fault:
+            journal.close()
+            raise StorageError(journal.fault)
+        return journal
+
+    def write(self, fields: dict[str, Any]) -> None:
+        with self._mutex:
+            if self._superseded:
+                raise SupersededError
+            self._waiting += encode({"gen": self.generation, **fields})
+            self._flush()
+
+    def check_owner(self) -> None:
+        with self._mutex, suppress(OSError):
+            if self._file is not None:
+                self._look_for_successor(os.fstat(self._file).st_size)
+
+    def close(self, finished: bool = False, keep: bool = True) -> None:
+        """Let go. A journal that is not finished stays among the open ones, as cut off."""
+        with self._mutex:
+            if self._file is not None:
+                file, self._file = self._file, None
+                self._unsynced.set()
+                with suppress(OSError):
+                    os.fsync(file)
+                with suppress(OSError):
+                    os.close(file)
+            if self._lock is not None:
+                if finished and not self._superseded:
+                    retire(self.id, keep)
+                release(self.id, self._lock)
+
+    def _flush(self) -> None:
+        try:
+            file = self._open() if self._file is None else self._file
+            while self._waiting:
+                written = os.write(file, self._waiting)
+                self._waiting = self._waiting[written:]
+                self._size += written
+                self._look_for_successor(os.lseek(file, 0, os.SEEK_CUR), written)
+            self.fault = ""
+        except OSError as error:
+            self.fault = f"cannot write the journal in {shown(folders.journals())}: {why(error)}"
+        self._unsynced.set()
+
+    def _open(self) -> int:
+        folders.journals().mkdir(parents=True, exist_ok=True)
+        self._lock = self._lock or claim(self.id, self.generation)
+        # Private, because a host's journal holds the seats' tokens.
+        self._file = os.open(open_path(self.id), _APPEND | os.O_CREAT, 0o600)
+        threading.Thread(target=self._keep_synced, name="journal sync", daemon=True).start()
+        return self._file
+
+    def _look_for_successor(self, end: int, just_written: int = 0) -> None:
+        if end != self._size and not self._superseded:  # somebody else has appended
+            try:
+                with open_path(self.id).open("rb") as file:
+                    file.seek(self._size - just_written)
+                    lines = file.read(end - file.tell()).split(b"\n")
+                self._superseded = any(raises_generation(x, self.generation) for x in lines)
+            except FileNotFoundError:
+                self._superseded = True  # and has since finished the game
+            self._size = end
+        if self._superseded:
+            raise SupersededError
+
+    def _keep_synced(self) -> None:
+        sync_folder(folders.journals())
+        while self._unsynced.wait() and (file := self._file) is not None:
+            self._unsynced.clear()
+            with suppress(OSError):
+                os.fsync(file)

@@ -1,0 +1,163 @@
+"""The lines of a journal, and how a game is read back from them. See docs/formats.md."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from typing import Any, Literal
+
+from pydantic import ConfigDict, Field, TypeAdapter
+
+from chessclock.core import commands as c
+from chessclock.core.errors import RefusedError, StorageError
+from chessclock.core.game import Game
+from chessclock.settings.fields import Model
+from chessclock.settings.notation import parse_control
+from chessclock.settings.setup import Setup
+
+FORMAT = 1
+
+# These names are stored, so they outlive any renaming of the classes.
+_COMMANDS: dict[str, type[c.Command]] = {
+    "start": c.Start,
+    "press": c.Press,
+    "pause": c.Pause,
+    "resume": c.Resume,
+    "zero": c.Zero,
+    "undo": c.Undo,
+    "end": c.End,
+    "set_time": c.SetTime,
+    "add_time": c.AddTime,
+    "set_moves": c.SetMoves,
+    "set_turn": c.SetTurn,
+    "set_control": c.SetControl,
+    "illegal": c.Illegal,
+    "reinstate": c.Reinstate,
+    "charge": c.Charge,
+}
+_NAMES = {command: name for name, command in _COMMANDS.items()}
+
+
+class Hosting(Model):
+    """What a replacement host needs to answer the same links."""
+
+    listen: str
+    ports: tuple[int, ...] = Field(min_length=1)
+    tokens: dict[Literal["white", "black", "watch"], str] = Field(min_length=3)
+    headless: bool
+
+
+class Header(Model):
+    format: int = FORMAT
+    id: str = Field(pattern=r"^[0-9a-f]{16}$")
+    gen: int = Field(default=1, ge=1)
+    setup: Setup
+    hosting: Hosting | None = None
+
+
+class _Line(Model):
+    model_config = ConfigDict(extra="allow")
+
+    gen: int
+    do: str | None = None
+    at: int = Field(default=0, ge=0, lt=2**63)
+    alive: int = Field(default=0, ge=0, lt=2**63)
+    started: datetime | None = None
+    resumed: datetime | None = None
+    setup: Setup | None = None
+    saved: int | None = None
+    version: int = 0
+    request: str | None = None
+    refused: str = ""
+
+
+@dataclass
+class Stored:
+    """A game as its journal leaves it."""
+
+    header: Header
+    setup: Setup
+    game: Game
+    generation: int
+    started: datetime | None = None
+    last_seen: int = 0
+    revision: int = 0  # the latest that reached the results file
+    saved_version: int = -1
+    answers: dict[str, str] = field(default_factory=dict)  # request: why refused, or ""
+    damaged_at: int | None = None  # a bad line that cost the good lines after it
+
+
+def entry_fields(entry: c.Entry) -> dict[str, Any]:
+    values = {key: value for key, value in vars(entry.command).items() if value not in (None, "")}
+    return {"at": entry.at, "do": _NAMES[type(entry.command)], **values}
+
+
+def encode(fields: dict[str, Any]) -> bytes:
+    return json.dumps(fields, separators=(",", ":"), default=str).encode() + b"\n"
+
+
+def raises_generation(line: bytes, above: int) -> bool:
+    try:
+        parsed = _Line.model_validate_json(line)
+    except ValueError:
+        return False
+    return parsed.resumed is not None and parsed.gen > above
+
+
+def decode(data: bytes) -> Stored:
+    """Read a journal, up to any damage. A resume starts a new generation from that point."""
+    first, *lines = data.split(b"\n")
+    header = _header(first)
+    stored = Stored(header, header.setup, Game(header.setup.terms), header.gen)
+    torn_at = None
+    for number, text in enumerate(lines, start=2):
+        if not text.strip():
+            continue
+        try:
+            line = _Line.model_validate_json(text)
+            if line.resumed is not None and line.gen > stored.generation:
+                stored.generation, torn_at = line.gen, None
+            elif line.gen != stored.generation:
+                continue  # from an owner who had been replaced
+            elif torn_at is not None:
+                stored.damaged_at = torn_at
+            else:
+                _take(stored, line)
+        except (ValueError, RefusedError):
+            torn_at = torn_at or number
+    return stored
+
+
+def _header(line: bytes) -> Header:
+    try:
+        fields = json.loads(line)
+        if fields["format"] > FORMAT:
+            raise StorageError("it is from a newer chessclock; upgrade to open it")
+        return Header.model_validate(fields)
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise StorageError("its first line is damaged, or it is not a journal") from None
+
+
+def _take(stored: Stored, line: _Line) -> None:
+    if line.do is not None:
+        stored.game.append(c.Entry(line.at, _command(line.do, line.model_extra or {})))
+    if line.request is not None:
+        stored.answers[line.request] = line.refused
+    if line.saved is not None:
+        stored.revision, stored.saved_version = line.saved, line.version
+    stored.setup = line.setup or stored.setup
+    stored.started = line.started or stored.started
+    stored.last_seen = max(stored.last_seen, line.at, line.alive)
+
+
+def _command(name: str, values: dict[str, Any]) -> c.Command:
+    if name not in _COMMANDS:
+        raise ValueError(name)
+    if _COMMANDS[name] is c.SetControl:
+        return c.SetControl(*(parse_control(values.get(side, "")) for side in ("white", "black")))
+    return _adapter(name).validate_python(values)
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[c.Command]:
+    return TypeAdapter(_COMMANDS[name])

@@ -1,0 +1,1 @@
+"""Refereed games (extra `referee`). The plain clock never imports this."""

@@ -1,0 +1,130 @@
+"""Draws one player's clock: a panel with large digits, or a single line where space is short."""
+
+import re
+from functools import lru_cache
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+
+from chessclock.core.durations import plural
+from chessclock.terminal.glyphs import Font, glyph
+from chessclock.terminal.look import BOLD, PLAIN, Look
+from chessclock.terminal.rows import Row, blank, centred, cut, flush_left, wrapped
+from chessclock.terminal.scene import Dial, Stance
+
+MARGIN_COLUMNS, MARGIN_ROWS = 4, 2
+
+# Corners and edges. The running side has no frame: its whole panel is filled.
+_FRAMES: dict[Stance, str] = {
+    "running": "      ",
+    "waiting": "╭╮╰╯─│",
+    "next": "┏┓┗┛━┃",
+    "paused": "┏┓┗┛━┃",
+    "flagged": "╔╗╚╝═║",
+}
+_LABELS: dict[Stance, str] = {
+    "running": "▶ RUNNING",
+    "waiting": "",
+    "next": "FIRST",
+    "paused": "PAUSED",
+    "flagged": "FLAG",
+}
+_MARKS: dict[Stance, str] = {
+    "running": "▶",
+    "waiting": " ",
+    "next": "*",
+    "paused": "=",
+    "flagged": "X",
+}
+
+
+def large_text(dial: Dial) -> str:
+    return dial.time.removeprefix("00:") if "." in dial.time else dial.time
+
+
+def shape_for(dials: tuple[Dial, Dial]) -> str:
+    """The widest reading to make room for. Tenths take no more than mm:ss, so nothing jumps."""
+    return re.sub(r"\d", "0", max("00:00", *map(large_text, dials), key=len))
+
+
+def note_lines(dial: Dial, width: int) -> list[str]:
+    return wrapped(dial.notes, max(1, width - MARGIN_COLUMNS), " · ")
+
+
+def panel(dial: Dial, look: Look, font: Font, width: int, height: int) -> list[Row]:
+    top_left, top_right, low_left, low_right, across, upright = list(
+        look.text(_FRAMES[dial.stance])
+    )
+    edge, inside, ink = _styles(dial, look)
+    notes, inner = note_lines(dial, width), height - MARGIN_ROWS
+    above = min((inner - font.rows) // 2, inner - font.rows - len(notes))
+    below = inner - above - font.rows - len(notes)
+    # A low time flashes as a band, with a row of margin where there is room for one.
+    band = ink if dial.stance == "running" else inside
+    side = Segment(upright, edge)
+    empty, margin = ((side, *blank(width - 2, style), side) for style in (inside, band))
+    digits = _digits(large_text(dial), font, look, width - 2, ink, band)
+    label = " · ".join(filter(None, (_LABELS[dial.stance], "LOW" * dial.low, dial.delay)))
+    key, moves = dial.key and f"[{dial.key}]", plural(dial.moves, "move")
+    return [
+        _rail(top_left, across, top_right, look.text(dial.title), key, width, edge),
+        *([empty] * (above - 1) + [margin] * (above > 0)),
+        *((side, *row, side) for row in digits),
+        *([margin] * (below > 0) + [empty] * (below - 1)),
+        *((side, *centred(look.text(note), width - 2, inside), side) for note in notes),
+        _rail(low_left, across, low_right, look.text(label), moves, width, edge),
+    ]
+
+
+def line(dial: Dial, look: Look, width: int) -> Row:
+    """Everything gives way before the time does."""
+    mark, time = _MARKS[dial.stance], f"{'!' if dial.low else ' '}{dial.time:>7}"
+    tail = "".join(f"  {text}" for text in (plural(dial.moves, "move"), dial.delay) if text)
+    tail = tail if width >= 40 else f" d{dial.delay[6:]}" * bool(dial.delay and width >= 18)
+    room = min(24, width - len(time) - 2 - (20 if width >= 40 else len(tail)))
+    if room < 0:
+        text = f"{mark}{dial.time}" if width > len(dial.time) else dial.time
+    else:
+        text = f"{mark} {flush_left(dial.title, room)[0].text}{time}{tail}"
+    return flush_left(look.text(text), width, _styles(dial, look)[2])
+
+
+def _styles(dial: Dial, look: Look) -> tuple[Style, Style, Style]:
+    """For the frame, the inside and the digits."""
+    if dial.stance == "running":
+        fill = look.fill(dial.side)
+        return fill, fill, look.alarm_fill(inverted=dial.blink) if dial.low else fill
+    if dial.stance == "flagged":
+        return look.alarm_line, PLAIN, look.alarm_line
+    edge = look.line(dial.side)
+    return edge, PLAIN, look.alarm_line if dial.low else PLAIN if dial.stance == "waiting" else edge
+
+
+@lru_cache(maxsize=16)
+def _digits(text: str, font: Font, look: Look, width: int, ink: Style, band: Style) -> list[Row]:
+    """Each character is a segment of its own, so that a tick repaints only those that changed."""
+    columns = [_glyph_segments(char, font, look, ink) for char in text]
+    gap = Segment(" " * font.gap, ink)
+    spare = width - font.span(text)
+    left, right = blank(spare // 2, band), blank(spare - spare // 2, band)
+    return [
+        (*left, *[part for segment in row for part in (gap, segment)][1:], *right)
+        for row in zip(*columns, strict=True)
+    ]
+
+
+@lru_cache(maxsize=256)
+def _glyph_segments(char: str, font: Font, look: Look, ink: Style) -> Row:
+    return tuple(Segment(look.text(row), ink) for row in glyph(char, font))
+
+
+def _rail(
+    start: str, across: str, end: str, left: str, right: str, width: int, style: Style
+) -> Row:
+    """A top or bottom edge, with words at either end."""
+    right = f" {right} " if right and len(right) + 12 <= width else ""
+    left = f" {cut(left, width - 6 - cell_len(right))} " if left else ""
+    filler = across * (width - 4 - cell_len(left) - cell_len(right))
+    parts = (start + across, left, filler, right, across + end)
+    return tuple(Segment(text, style + BOLD if text is left else style) for text in parts)

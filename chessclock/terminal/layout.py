@@ -1,0 +1,125 @@
+"""Fits a scene to the window: side by side, stacked, or as lines of text."""
+
+from functools import lru_cache
+
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from chessclock.core.state import Status
+from chessclock.terminal import diagram, dial
+from chessclock.terminal.glyphs import Font, largest_font
+from chessclock.terminal.look import BANNER, BOLD, DIM, PLAIN, Look
+from chessclock.terminal.rows import Frame, Row, beside, blank, centred, flush_left, padded, wrapped
+from chessclock.terminal.scene import Card, Scene
+
+# Players sit left and right, so stacking has to earn its place with clearly larger digits.
+_STACKING_GAIN = 1.25
+_MIN_CLOCKS_WIDTH = 24
+
+
+def draw(scene: Scene, look: Look, width: int, height: int) -> Frame:
+    header = _header(scene.card, look, width)
+    notice = _notice(scene.notice, look, width) or [blank(width)]
+    footer = [_headline(scene, look, width), *notice, *_dialog(scene, look, width)]
+    footer.append(_hints(scene.hints, look, width))
+    body = _body(scene, look, width, height - len(header) - len(footer))
+    return [*header, *body, *footer] if body else _as_lines(scene, look, width, height)
+
+
+def _body(scene: Scene, look: Look, width: int, height: int) -> Frame | None:
+    fits_board = width >= diagram.WIDTH + _MIN_CLOCKS_WIDTH and height >= diagram.BOARD_ROWS
+    if scene.diagram is None or not fits_board:
+        return _clocks(scene, look, width, height)
+    clocks = _clocks(scene, look, width - diagram.WIDTH, height)
+    return clocks and beside(clocks, diagram.draw(scene.diagram, look, height))
+
+
+def _clocks(scene: Scene, look: Look, width: int, height: int) -> Frame | None:
+    left, right = scene.dials
+    wide, tall = _font(scene, width // 2, height), _font(scene, width, height // 2)
+    if wide and not (tall and tall.height > _STACKING_GAIN * wide.height):
+        first, second = (dial.panel(each, look, wide, width // 2, height) for each in (left, right))
+        return beside(first, second, gap=width % 2)
+    if tall:
+        first, second = (dial.panel(each, look, tall, width, height // 2) for each in (left, right))
+        return [*first, *[blank(width)] * (height % 2), *second]
+    return None
+
+
+def _font(scene: Scene, width: int, height: int) -> Font | None:
+    notes = max(len(dial.note_lines(each, width)) for each in scene.dials)
+    shape = dial.shape_for(scene.dials)
+    return largest_font(shape, width - dial.MARGIN_COLUMNS, height - dial.MARGIN_ROWS - notes)
+
+
+def _as_lines(scene: Scene, look: Look, width: int, height: int) -> Frame:
+    if height == 1:
+        return [
+            (
+                *dial.line(scene.dials[0], look, width // 2),
+                *dial.line(scene.dials[1], look, width - width // 2),
+            )
+        ]
+    rows = [dial.line(each, look, width) for each in scene.dials]
+    notice, dialog = _notice(scene.notice, look, width), _dialog(scene, look, width)
+    if scene.panel:
+        rows += (dialog + notice)[-(height - 2) :] if height > 2 else []
+    else:
+        rows += [_headline(scene, look, width), *dialog, *notice]
+    rows.append(_hints(scene.hints, look, width))
+    for each in scene.dials:
+        if each.notes:
+            rows.append(
+                flush_left(look.text(f"{each.side.title()}: {' · '.join(each.notes)}"), width)
+            )
+    rows += _header(scene.card, look, width)
+    return (rows + [blank(width)] * height)[:height]
+
+
+@lru_cache(maxsize=2)
+def _header(card: Card, look: Look, width: int) -> list[Row]:
+    control, rules = look.text(f" {card.control}"), look.text(f"{card.rules} ")
+    room = width - cell_len(rules)
+    if cell_len(control) < room:
+        rows = [(*flush_left(control, room, BOLD), Segment(rules, DIM))]
+    else:
+        rows = [flush_left(control, width, BOLD), flush_left(f" {rules}", width, DIM)]
+    parts = filter(None, (card.words, card.occasion))
+    lines = wrapped(parts, max(1, width - 2), " · ")[:3]
+    return rows + [flush_left(look.text(f" {text}"), width) for text in lines]
+
+
+def _headline(scene: Scene, look: Look, width: int) -> Row:
+    text = look.text(scene.headline)
+    if scene.alarm:
+        return centred(text, width, look.alarm_fill() + BOLD)
+    return centred(text, width, BANNER if scene.status in (Status.PAUSED, Status.OVER) else BOLD)
+
+
+def _notice(text: str, look: Look, width: int) -> list[Row]:
+    lines = wrapped(text.split(), width)[:4]
+    return [centred(look.text(each), width, BOLD) for each in lines]
+
+
+def _dialog(scene: Scene, look: Look, width: int) -> list[Row]:
+    lines = [part for text in scene.panel for part in wrapped([text], max(1, width - 2))]
+    rows = [flush_left(look.text(f" {text}"), width) for text in lines]
+    if scene.entry is not None:
+        text = look.text(" {} {}".format(*scene.entry))
+        while cell_len(text) >= width and text:
+            text = text[1:]  # keep the end, where the typing is
+        cursor = blank(1, BANNER)
+        rows.append((Segment(text, BOLD), *cursor, *blank(width - cell_len(text) - 1)))
+    return rows
+
+
+@lru_cache(maxsize=8)
+def _hints(hints: tuple[tuple[str, str], ...], look: Look, width: int) -> Row:
+    segments: list[Segment] = []
+    room = width
+    for key, action in hints:
+        gap = "   " if segments else ""
+        if (room := room - cell_len(f"{gap}{key} {action}")) < 0:
+            break
+        segments += [Segment(gap + key, BOLD), Segment(look.text(f" {action}"), PLAIN)]
+    return padded(segments, width)

@@ -1,0 +1,65 @@
+"""Colours and characters. No state is told by colour alone: each has a shape and a word too."""
+
+import sys
+from functools import cache
+from typing import NamedTuple
+
+from rich.style import Style
+
+from chessclock.core.state import Side
+
+PLAIN, BOLD, DIM, BANNER = (
+    Style(),
+    Style(bold=True),
+    Style(dim=True),
+    Style(reverse=True, bold=True),
+)
+
+# Numbers from the 256-colour palette, which terminals do not redefine. A fill carries black
+# digits; a line colour is a mid-tone that reads on light and on dark backgrounds.
+_THEMES: dict[str, dict[str, int] | None] = {
+    "classic": {"white": 220, "black": 45, "white_line": 172, "black_line": 32, "alarm": 160},
+    # Yellow against blue, and an alarm that is much darker than either.
+    "colourblind": {"white": 227, "black": 75, "white_line": 136, "black_line": 33, "alarm": 126},
+    "wood": {"white": 223, "black": 173, "white_line": 137, "black_line": 130, "alarm": 160},
+    "mono": None,
+}
+_INK, _PAPER = 16, 231
+_TO_ASCII = str.maketrans("█▀▄▶·…─━═│┃║╭╮╰╯└┏┓┗┛╔╗╚╝", '#"_>-~-==|#!+++++####XXXX')
+
+
+class Look(NamedTuple):
+    theme: str = "classic"
+    ascii: bool = False
+
+    def text(self, text: str) -> str:
+        return text.translate(_TO_ASCII) if self.ascii else text
+
+    def line(self, side: Side) -> Style:
+        return _style(self.theme, f"{side}_line")
+
+    def fill(self, side: Side) -> Style:
+        return _style(self.theme, side.value, _INK, reverse=True)
+
+    @property
+    def alarm_line(self) -> Style:
+        return _style(self.theme, "alarm")
+
+    def alarm_fill(self, inverted: bool = False) -> Style:
+        return _style(self.theme, "alarm", _PAPER, reverse=not inverted)
+
+
+def look_for(theme: str = "classic", ascii_only: bool = False) -> Look:
+    """Falls back to ASCII where standard output cannot encode the drawing characters."""
+    encoding = sys.stdout.encoding
+    return Look(theme, ascii_only or "?" in "█▀╭▶♚".encode(encoding, "replace").decode(encoding))
+
+
+@cache
+def _style(theme: str, role: str, other: int | None = None, reverse: bool = False) -> Style:
+    """Fills use reverse video, so that they outlive NO_COLOR."""
+    colours = _THEMES[theme]
+    if colours is None:
+        return Style(reverse=reverse or None)
+    background = None if other is None else f"color({other})"
+    return Style(color=f"color({colours[role]})", bgcolor=background, reverse=reverse or None)

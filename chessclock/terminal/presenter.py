@@ -1,0 +1,72 @@
+"""Passes each new scene to the screen, or tells it in lines, and rings the bell."""
+
+from collections.abc import Callable
+from functools import partial
+
+from chessclock.core.durations import plural
+from chessclock.core.state import Status
+from chessclock.play.awake import Awake
+from chessclock.settings.preferences import Display
+from chessclock.terminal import layout
+from chessclock.terminal.scene import Dial, Scene
+from chessclock.terminal.session import Terminal
+
+# Gives the scene at an instant, and how long it will stay so.
+SceneSource = Callable[[int], tuple[Scene, int | None]]
+
+
+class Presenter:
+    def __init__(self, terminal: Terminal, display: Display, source: SceneSource) -> None:
+        self._terminal, self._display, self._source = terminal, display, source
+        self._shown: Scene | None = None
+        self._awake = Awake()
+
+    def tick(self, now: int) -> int | None:
+        scene, lasts = self._source(now)
+        if scene != self._shown:
+            if self._terminal.plain:
+                self._terminal.write("".join(f"{line}\n" for line in narrate(self._shown, scene)))
+            else:
+                self._terminal.show(partial(layout.draw, scene))
+            if self._display.bell and self._shown and _alarms(scene) - _alarms(self._shown):
+                self._terminal.write("\a")
+            self._shown = scene
+            self._awake.want(self._display.keep_awake and scene.status is Status.RUNNING)
+        return None if lasts is None else now + lasts
+
+
+def narrate(old: Scene | None, new: Scene) -> list[str]:
+    """What happened between two scenes, one line per event. Mere ticking is no event."""
+    lines = []
+    if old is None or old.card != new.card:
+        card = new.card
+        lines.append(f"{card.control}: {card.words}. {card.rules}. {card.occasion}".rstrip())
+    if old is None or _event(old) != _event(new):
+        moved = new.diagram and old and old.diagram != new.diagram and new.diagram.score[-1:]
+        said = [*(moved or ()), new.headline, *map(_spoken, new.dials)]
+        lines.append(". ".join(said) + ".")
+    else:
+        newly_low = _alarms(new) - _alarms(old)
+        lines += [f"Low time: {_spoken(d)}." for d in new.dials if (d.side, "low") in newly_low]
+    if old is None:
+        lines.append("Keys: " + ", ".join(f"{key} {action}" for key, action in new.hints) + ".")
+    if new.notice and (old is None or old.notice != new.notice):
+        lines.append(new.notice)
+    if old is not None and old.panel != new.panel:
+        lines += new.panel
+    if new.panel and new.entry and (old is None or not old.entry or old.entry[0] != new.entry[0]):
+        lines.append(new.entry[0])
+    return [line.replace(" · ", ", ") for line in lines]
+
+
+def _event(scene: Scene) -> object:
+    return scene.version, scene.headline, scene.card, [dial.notes for dial in scene.dials]
+
+
+def _spoken(dial: Dial) -> str:
+    return ", ".join((f"{dial.title} {dial.time}", plural(dial.moves, "move"), *dial.notes))
+
+
+def _alarms(scene: Scene) -> set[tuple[str, str]]:
+    low = {(dial.side.value, "low") for dial in scene.dials if dial.low}
+    return low | {(dial.side.value, "flag") for dial in scene.dials if dial.stance == "flagged"}

@@ -1,0 +1,160 @@
+"""What is on the screen, as plain values. Equal scenes look the same, so only changes are drawn."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from chessclock.core.durations import SECOND, TENTH, TENTHS_BELOW, ceil_div, reading
+from chessclock.core.snapshot import Face, Snapshot
+from chessclock.core.state import Side, Status, Terms
+from chessclock.settings import wording
+from chessclock.settings.preferences import Display
+from chessclock.settings.setup import Setup
+from chessclock.terminal.verdicts import title, verdict
+
+if TYPE_CHECKING:
+    from chessclock.referee.position import Position
+
+Stance = Literal["running", "waiting", "next", "paused", "flagged"]
+_FLASH = SECOND // 2
+_MOVES_LISTED = 200
+
+
+class Card(NamedTuple):
+    """Who plays what."""
+
+    white: str
+    black: str
+    left: Side
+    control: str
+    words: str
+    rules: str
+    occasion: str
+    armageddon: bool
+
+
+class Diagram(NamedTuple):
+    """A refereed game's board and moves."""
+
+    placement: str  # the first field of a FEN
+    last_move: str  # in UCI
+    score: tuple[str, ...]
+
+
+class Dial(NamedTuple):
+    side: Side
+    title: str
+    key: str
+    time: str
+    stance: Stance
+    low: bool
+    blink: bool
+    delay: str
+    moves: int
+    notes: tuple[str, ...]
+
+
+class Scene(NamedTuple):
+    card: Card
+    dials: tuple[Dial, Dial]  # left, right
+    headline: str
+    status: Status
+    version: int
+    alarm: bool = False
+    notice: str = ""
+    hints: tuple[tuple[str, str], ...] = ()
+    panel: tuple[str, ...] = ()  # the help, or a dialog
+    entry: tuple[str, str] | None = None  # a question, and the answer so far
+    diagram: Diagram | None = None
+
+
+@lru_cache(maxsize=4)
+def card_for(setup: Setup, terms: Terms) -> Card:
+    control = wording.short_form(terms)
+    named = setup.preset and terms == setup.terms
+    parts = (
+        setup.event,
+        setup.round and f"round {setup.round}",
+        setup.board and f"board {setup.board}",
+    )
+    return Card(
+        setup.name_of(Side.WHITE),
+        setup.name_of(Side.BLACK),
+        setup.left,
+        f"{setup.preset} · {control}" if named else control,
+        wording.long_form(terms),
+        f"{wording.rules_label(setup.rules, terms)} · {wording.fingerprint(terms)}",
+        " · ".join(str(part) for part in parts if part),
+        terms.rules.armageddon,
+    )
+
+
+def diagram_of(position: "Position | None") -> Diagram | None:
+    if position is None:
+        return None
+    board = position.board
+    last_move = board.peek().uci() if board.move_stack else ""
+    return Diagram(board.board_fen(), last_move, tuple(position.score[-_MOVES_LISTED:]))
+
+
+def compose(card: Card, snapshot: Snapshot, display: Display, keys: tuple[str, str]) -> Scene:
+    left = _dial(card, snapshot, card.left, display, keys[0])
+    right = _dial(card, snapshot, card.left.other, display, keys[1])
+    alarm = bool(snapshot.fallen) and (snapshot.ending is None or snapshot.ending.on_time)
+    text = headline(card, snapshot)
+    return Scene(card, (left, right), text, snapshot.status, snapshot.version, alarm)
+
+
+def until_change(snapshot: Snapshot, display: Display) -> int | None:
+    """How long the scene stays as it is, if nobody touches a key."""
+    waits = []
+    for face in (snapshot.white, snapshot.black):
+        if face.rate < 0 and face.delay:
+            waits.append((face.delay - 1) % SECOND + 1)
+        elif face.rate:
+            step = TENTH if 0 < face.time <= TENTHS_BELOW else SECOND
+            if display.flash and _is_low(face, display):
+                step = min(step, _FLASH)
+            waits.append((face.time - 1) % step + 1 if face.rate < 0 else -face.time % step + 1)
+    return min(waits, default=None)
+
+
+def headline(card: Card, snapshot: Snapshot) -> str:
+    if snapshot.ending is not None:
+        moves = snapshot[snapshot.fallen[0]].moves if snapshot.fallen else 0
+        names = card.white, card.black
+        return verdict(snapshot.ending, names, card.armageddon, snapshot.flagged, moves)
+    state = {
+        Status.READY: f"Ready: {snapshot.turn.title()} moves first",
+        Status.PAUSED: "PAUSED",
+    }.get(snapshot.status, f"{snapshot.turn.title()} to move")
+    if snapshot.flagged is None:
+        return state
+    if len(snapshot.fallen) > 1:
+        return f"{state} · both flags are down, {snapshot.flagged.title()}'s first"
+    return f"{state} · {snapshot.flagged.title()}'s flag is down"
+
+
+def _is_low(face: Face, display: Display) -> bool:
+    """Judged by what is shown, so that the warning and the digits change together."""
+    step = TENTH if face.time < TENTHS_BELOW else SECOND
+    return bool(display.low_time) and ceil_div(face.time, step) * step < display.low_time
+
+
+def _dial(card: Card, snapshot: Snapshot, side: Side, display: Display, key: str) -> Dial:
+    face, stance = snapshot[side], _stance(snapshot, side)
+    low = stance != "flagged" and _is_low(face, display)
+    blink = low and display.flash and stance == "running" and ceil_div(face.time, _FLASH) % 2 == 1
+    on_move = side is snapshot.turn and snapshot.status is not Status.OVER
+    delay = f"delay {ceil_div(face.delay, SECOND)}" if face.delay and on_move else ""
+    name, time = title(side, (card.white, card.black)), reading(face.time)
+    return Dial(side, name, key, time, stance, low, blink, delay, face.moves, face.notes)
+
+
+def _stance(snapshot: Snapshot, side: Side) -> Stance:
+    if side in snapshot.fallen:
+        return "flagged"
+    if side is not snapshot.turn or snapshot.status is Status.OVER:
+        return "waiting"
+    if snapshot.status is Status.READY:
+        return "next"
+    return "running" if snapshot.status is Status.RUNNING else "paused"

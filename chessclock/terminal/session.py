@@ -1,0 +1,193 @@
+"""Holds the terminal while a loop runs, and gives it back as it was, whatever happens.
+
+Input has a thread that only reads and stamps, and output has a worker. So a terminal that is slow
+to draw delays no press.
+"""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from chessclock.core.errors import SettingsError
+from chessclock.play.loop import Loop, Task
+from chessclock.play.worker import Worker
+from chessclock.settings.preferences import MOUSE_KEYS, Display, Keys
+from chessclock.terminal.keys import KITTY_REPLY, Decoder, Key
+from chessclock.terminal.look import look_for
+from chessclock.terminal.screen import Picture, Screen
+
+if sys.platform == "win32":
+    from chessclock.terminal.windows import Device
+else:
+    from chessclock.terminal.posix import Device
+
+_PASTE_ON, _PASTE_OFF = "\x1b[?2004h", "\x1b[?2004l"
+_MOUSE_ON, _MOUSE_OFF = "\x1b[?1000h\x1b[?1006h", "\x1b[?1006l\x1b[?1000l"
+# The question is never waited for. Its flags: event types, every key as a code, and their text.
+_KITTY_ASK, _KITTY_ON, _KITTY_OFF = "\x1b[?u", "\x1b[>27u", "\x1b[<u"
+_HANG_UP, _INTERRUPT = 129, 130
+_OUTPUT_PATIENCE = 2  # seconds to wait, on leaving, for a terminal that has stopped reading
+_STRAGGLERS = 0.05  # seconds for key releases and clicks that were already on their way
+
+
+def has_terminal() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def is_plain(display: Display) -> bool:
+    return display.plain or (has_terminal() and os.environ.get("TERM") in ("dumb", "unknown"))
+
+
+def require_terminal(display: Display) -> None:
+    if not has_terminal() and not (display.plain and sys.stdin and sys.stdout):
+        raise SettingsError(
+            "the clock needs a terminal, and input or output is redirected. Run it in a terminal "
+            "window (over SSH, with ssh -t), or add --plain for one line of text per event."
+        )
+
+
+class Terminal:
+    def __init__(self, loop: Loop, display: Display, keys: Keys) -> None:
+        require_terminal(display)
+        self.plain = is_plain(display)
+        self.on_key: Callable[[Key, int], object] = lambda key, now: None
+        self.may_suspend: Callable[[int], bool] = lambda now: True
+        self._loop = loop
+        self._look = look_for(display.theme, display.ascii)
+        self._wants_mouse = any(key in MOUSE_KEYS for key in keys.actions())
+        self._device = Device()
+        self._decoder = Decoder()
+        self._output = Worker(loop)
+        self._screen: Screen | None = None
+        self._picture: Picture | None = None
+        self._painted: Picture | None = None
+        self._modes_off: list[str] = []
+
+    @property
+    def signals(self) -> dict[int, Task]:
+        tasks = {"SIGWINCH": self._redraw, "SIGTSTP": self._suspend, "SIGCONT": self._continue}
+        return {
+            getattr(signal, name): task for name, task in tasks.items() if hasattr(signal, name)
+        }
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        reader = threading.Thread(target=self._read, name="keyboard", daemon=True)
+        self._loop.watchers.insert(0, self._expire_input)
+        self._enter()
+        try:
+            reader.start()
+            yield
+        finally:
+            self._device.interrupt()
+            reader.join(0.2)
+            self._leave()
+
+    def show(self, picture: Picture) -> None:
+        self._picture = picture
+        self._write_with(self._paint)
+
+    def write(self, text: str) -> None:
+        self._write_with(partial(_send, self._look.text(text)))
+
+    def wait_until_shown(self) -> None:
+        self._output.finish(_OUTPUT_PATIENCE)
+
+    def _enter(self) -> None:
+        self._device.enter()
+        if self.plain:
+            return
+        self._screen = self._screen or Screen(self._look)
+        self._write_with(self._screen.start)
+        if self._screen.takes_escapes:
+            self._switch_on(_PASTE_ON + _KITTY_ASK, _PASTE_OFF)
+            if self._wants_mouse:
+                self._switch_on(_MOUSE_ON, _MOUSE_OFF)
+
+    def _leave(self) -> None:
+        modes, self._modes_off = self._modes_off, []
+        self.write("".join(reversed(modes)))
+        if self._screen is not None:
+            self._write_with(self._screen.stop)
+        self.wait_until_shown()
+        if len(modes) > 1:
+            time.sleep(_STRAGGLERS)
+        self._device.leave()
+
+    def _switch_on(self, on: str, off: str) -> None:
+        if off not in self._modes_off:
+            self._modes_off.append(off)
+            self.write(on)
+
+    def _write_with(self, job: Callable[[], None]) -> None:
+        def guarded() -> None:
+            with suppress(OSError):  # the window is gone, and the hang-up is on its way
+                job()
+
+        self._output.do(guarded)
+
+    def _paint(self) -> None:
+        # Frames that queued up behind a slow terminal are skipped for the newest.
+        picture = self._picture
+        if self._screen is not None and picture is not None and picture is not self._painted:
+            self._painted = picture
+            self._screen.paint(picture)
+
+    def _redraw(self, now: int) -> None:
+        def job() -> None:
+            if self._screen is not None:
+                self._painted = None
+                self._screen.forget()
+                self._paint()
+
+        self._write_with(job)
+
+    def _suspend(self, now: int) -> None:
+        if self.may_suspend(now):
+            self._leave()
+            self._device.stop_process()
+            self._enter()
+            self._redraw(now)
+
+    def _continue(self, now: int) -> None:
+        self._device.enter()  # a shell that saw us stop has put its own modes back
+        self._redraw(now)
+
+    def _read(self) -> None:
+        while data := self._device.read():
+            self._loop.post(partial(self._take, data))
+        if data is not None:
+            status = _HANG_UP if self._screen is not None else 0
+            self._loop.post(lambda now: self._loop.stop(status))
+
+    def _take(self, data: bytes, now: int) -> None:
+        self._dispatch(self._decoder.feed(data, now), now)
+
+    def _expire_input(self, now: int) -> int | None:
+        self._dispatch(self._decoder.expire(now), now)
+        return self._decoder.waits_until
+
+    def _dispatch(self, keys: list[Key], now: int) -> None:
+        for key in keys:
+            if self._loop.status is not None:
+                return
+            if key.name == "ctrl+c":
+                self._loop.stop(_INTERRUPT)
+            elif key.name == "ctrl+z":
+                self._suspend(now)
+            elif key.name == "ctrl+l":
+                self._redraw(now)
+            elif key.name == KITTY_REPLY:
+                self._switch_on(_KITTY_ON, _KITTY_OFF)
+            else:
+                self.on_key(key, now)
+
+
+def _send(text: str) -> None:
+    sys.stdout.write(text)
+    sys.stdout.flush()
