@@ -8,7 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from chessclock.core.durations import plural
-from chessclock.terminal.glyphs import Font, glyph
+from chessclock.terminal.glyphs import Font, glyph, largest_font
 from chessclock.terminal.look import BOLD, PLAIN, Look
 from chessclock.terminal.rows import Row, blank, centred, cut, flush_left, wrapped
 from chessclock.terminal.scene import Dial, Stance
@@ -65,13 +65,16 @@ def panel(dial: Dial, look: Look, font: Font, width: int, height: int) -> list[R
     side = Segment(upright, edge)
     empty, margin = ((side, *blank(width - 2, style), side) for style in (inside, band))
     digits = _digits(large_text(dial), font, look, width - 2, ink, band)
-    label = " · ".join(filter(None, (_LABELS[dial.stance], "LOW" * dial.low, dial.delay)))
+    under = [margin] * (below > 0) + [empty] * (below - 1)
+    countdown = _countdown(dial, look, font, width - 2, below - 2, inside)
+    under[2 : 2 + len(countdown)] = [(side, *row, side) for row in countdown]
+    label = " · ".join(filter(None, (_LABELS[dial.stance], "LOW" * dial.low, _delay(dial))))
     key, moves = dial.key and f"[{dial.key}]", plural(dial.moves, "move")
     return [
         _rail(top_left, across, top_right, look.text(dial.title), key, width, edge),
         *([empty] * (above - 1) + [margin] * (above > 0)),
         *((side, *row, side) for row in digits),
-        *([margin] * (below > 0) + [empty] * (below - 1)),
+        *under,
         *((side, *centred(look.text(note), width - 2, inside), side) for note in notes),
         _rail(low_left, across, low_right, look.text(label), moves, width, edge),
     ]
@@ -80,14 +83,25 @@ def panel(dial: Dial, look: Look, font: Font, width: int, height: int) -> list[R
 def line(dial: Dial, look: Look, width: int) -> Row:
     """Everything gives way before the time does."""
     mark, time = _MARKS[dial.stance], f"{'!' if dial.low else ' '}{dial.time:>7}"
-    tail = "".join(f"  {text}" for text in (plural(dial.moves, "move"), dial.delay) if text)
-    tail = tail if width >= 40 else f" d{dial.delay[6:]}" * bool(dial.delay and width >= 18)
+    tail = "".join(f"  {text}" for text in (plural(dial.moves, "move"), _delay(dial)) if text)
+    tail = tail if width >= 40 else f" d{dial.delay}" * bool(dial.delay and width >= 18)
     room = min(24, width - len(time) - 2 - (20 if width >= 40 else len(tail)))
     if room < 0:
         text = f"{mark}{dial.time}" if width > len(dial.time) else dial.time
     else:
         text = f"{mark} {flush_left(dial.title, room)[0].text}{time}{tail}"
     return flush_left(look.text(text), width, _styles(dial, look)[2])
+
+
+def _delay(dial: Dial) -> str:
+    return f"delay {dial.delay}" if dial.delay else ""
+
+
+def _countdown(dial: Dial, look: Look, font: Font, width: int, rows: int, ink: Style) -> list[Row]:
+    """The delay in smaller digits, where there is room, so that it reads from afar too."""
+    text = str(dial.delay)
+    small = dial.delay and largest_font("0" * len(text), width, min(rows, font.rows * 2 // 5))
+    return _digits(text, small, look, width, ink, ink) if small else []
 
 
 def _styles(dial: Dial, look: Look) -> tuple[Style, Style, Style]:
@@ -116,7 +130,10 @@ def _digits(text: str, font: Font, look: Look, width: int, ink: Style, band: Sty
 
 @lru_cache(maxsize=256)
 def _glyph_segments(char: str, font: Font, look: Look, ink: Style) -> Row:
-    return tuple(Segment(look.text(row), ink) for row in glyph(char, font))
+    rows = glyph(char, font)
+    if look.ascii and font.stroke > 1:  # letters make poor half blocks, so take whole cells
+        rows = tuple(row.replace("▀", "█").replace("▄", " ") for row in rows)
+    return tuple(Segment(look.text(row), ink) for row in rows)
 
 
 def _rail(

@@ -55,11 +55,11 @@ def largest_font(shape: str, columns: int, rows: int) -> Font | None:
     """The largest font in which a reading shaped like `00:00` fits, if any does."""
     if rows < _MIN_ROWS:
         return None
-    for width in range(min(columns // 3, int(rows * 2 / _FLATTEST)), _MIN_WIDTH - 1, -1):
+    for width in range(min(columns, int(rows * 2 / _FLATTEST)), _MIN_WIDTH - 1, -1):
         font = Font(width, min(rows * 2, int(width * _TALLEST)))
         # Three bars need two equal gaps between them.
         font = font._replace(height=font.height - (font.height - font.stroke) % 2)
-        if font.span(shape) <= columns:
+        if font.span(shape) + 2 * (font.gap - 1) <= columns:  # larger digits get a margin
             return font
     return None
 
@@ -96,7 +96,8 @@ def _trace(stroke: str, font: Font) -> Iterator[Point]:
     edge = font.stroke / 2
     right, bottom = font.width - edge, font.height - edge
     centre = (font.width - font.stroke) // 2 + edge
-    bend = min(right - edge, (bottom - edge) / 2) * 0.46 if font.width > 4 else 0
+    roundness = 0.44 if font.width > 9 else 0.34 if font.width > 4 else 0  # few pixels make points
+    bend = min(right - edge, (bottom - edge) / 2) * roundness
     hook = bend if font.width > 6 else 0
     xs = {"l": edge, "f": max(edge, centre - font.stroke * 1.2), "c": centre, "r": right}
     ys = {"t": edge, "u": edge + hook, "m": font.height / 2, "d": bottom - hook, "b": bottom}

@@ -17,11 +17,11 @@ PLAIN, BOLD, DIM, BANNER = (
 
 # Numbers from the 256-colour palette, which terminals do not redefine. A fill carries black
 # digits; a line colour is a mid-tone that reads on light and on dark backgrounds.
-_THEMES: dict[str, dict[str, int] | None] = {
-    "classic": {"white": 220, "black": 45, "white_line": 172, "black_line": 32, "alarm": 160},
-    # Yellow against blue, and an alarm that is much darker than either.
-    "colourblind": {"white": 227, "black": 75, "white_line": 136, "black_line": 33, "alarm": 126},
-    "wood": {"white": 223, "black": 173, "white_line": 137, "black_line": 130, "alarm": 160},
+_ROLES = ("white", "black", "alarm", "white_line", "black_line", "alarm_line")
+_THEMES: dict[str, tuple[int, ...] | None] = {
+    "classic": (220, 45, 160, 172, 32, 196),
+    "colourblind": (227, 75, 90, 136, 33, 170),  # yellow, blue, and an alarm darker than both
+    "wood": (223, 173, 160, 137, 130, 196),
     "mono": None,
 }
 _INK, _PAPER = 16, 231
@@ -43,7 +43,7 @@ class Look(NamedTuple):
 
     @property
     def alarm_line(self) -> Style:
-        return _style(self.theme, "alarm")
+        return _style(self.theme, "alarm_line")
 
     def alarm_fill(self, inverted: bool = False) -> Style:
         return _style(self.theme, "alarm", _PAPER, reverse=not inverted)
@@ -62,4 +62,6 @@ def _style(theme: str, role: str, other: int | None = None, reverse: bool = Fals
     if colours is None:
         return Style(reverse=reverse or None)
     background = None if other is None else f"color({other})"
-    return Style(color=f"color({colours[role]})", bgcolor=background, reverse=reverse or None)
+    return Style(
+        color=f"color({colours[_ROLES.index(role)]})", bgcolor=background, reverse=reverse or None
+    )

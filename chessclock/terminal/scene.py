@@ -48,7 +48,7 @@ class Dial(NamedTuple):
     stance: Stance
     low: bool
     blink: bool
-    delay: str
+    delay: int  # whole seconds still to run
     moves: int
     notes: tuple[str, ...]
 
@@ -145,7 +145,7 @@ def _dial(card: Card, snapshot: Snapshot, side: Side, display: Display, key: str
     low = stance != "flagged" and _is_low(face, display)
     blink = low and display.flash and stance == "running" and ceil_div(face.time, _FLASH) % 2 == 1
     on_move = side is snapshot.turn and snapshot.status is not Status.OVER
-    delay = f"delay {ceil_div(face.delay, SECOND)}" if face.delay and on_move else ""
+    delay = ceil_div(face.delay, SECOND) if on_move else 0
     name, time = title(side, (card.white, card.black)), reading(face.time)
     return Dial(side, name, key, time, stance, low, blink, delay, face.moves, face.notes)
 
