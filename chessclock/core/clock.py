@@ -14,8 +14,6 @@ from chessclock.core.rules import Rules
 from chessclock.core.snapshot import Snapshot
 from chessclock.core.state import Side, Status, Terms
 
-_CASUAL = Rules()
-
 
 class Clock:
     """A chess clock. `now` returns integer nanoseconds from any steady source.
@@ -28,10 +26,10 @@ class Clock:
         self,
         control: Control,
         black: Control | None = None,
-        rules: Rules = _CASUAL,
+        rules: Rules | None = None,
         now: Callable[[], int] = time.perf_counter_ns,
     ) -> None:
-        self._game = Game(Terms(control, black or control, rules))
+        self._game = Game(Terms(control, black or control, rules or Rules()))
         self._now = now
 
     def start(self) -> None:

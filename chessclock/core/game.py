@@ -15,6 +15,7 @@ class Game:
         self.terms = terms
         self.entries: list[Entry] = []
         self.state = State.opening(terms)
+        self.deadline: int | None = None  # the stamp at which the running clock reaches zero
         self.rule_on_flag: Callable[[Side], Ending | None] = lambda side: None
         self._origin = 0
         self._latest = 0
@@ -34,8 +35,8 @@ class Game:
     def settle(self, now: int) -> int:
         """Enter every zero up to `now` at its exact instant, however late it is noticed."""
         at = self.stamp(now)
-        while (due := deadline(self.state)) is not None and due <= at:
-            self.append(Entry(due, Zero(self.rule_on_flag(self.state.turn))))
+        while self.deadline is not None and self.deadline <= at:
+            self.append(Entry(self.deadline, Zero(self.rule_on_flag(self.state.turn))))
         return at
 
     def submit(self, command: Command, now: int) -> None:
@@ -65,4 +66,5 @@ class Game:
     def append(self, entry: Entry) -> None:
         """Take an entry that already has its stamp."""
         self.state = apply(self.state, entry)
+        self.deadline = deadline(self.state)
         self.entries.append(entry)

@@ -1,6 +1,6 @@
 """The state of a game: an immutable value, computed from the terms and the commands."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -91,8 +91,14 @@ class State:
     def __getitem__(self, side: Side) -> Player:
         return self.white if side is Side.WHITE else self.black
 
+    def but(self, **changes: object) -> "State":
+        """`dataclasses.replace` at a fifth of the cost, since a press makes five of these."""
+        state = object.__new__(State)
+        vars(state).update(vars(self), **changes)
+        return state
+
     def with_player(self, side: Side, player: Player) -> "State":
-        return replace(self, white=player) if side is Side.WHITE else replace(self, black=player)
+        return self.but(white=player) if side is Side.WHITE else self.but(black=player)
 
     def steps(self) -> list[Step]:
         """Every step that has not been undone, oldest first."""

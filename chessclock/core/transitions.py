@@ -10,8 +10,6 @@
 - A command that does not apply raises `RefusedError`, and changes nothing.
 """
 
-from dataclasses import replace
-
 from chessclock.core import commands as c
 from chessclock.core.controls import MAX_MOVES, Control
 from chessclock.core.durations import checked
@@ -33,7 +31,7 @@ def advance(state: State, at: int) -> State:
         return state
     if state.status is Status.RUNNING:
         state = _spend(state, at - state.at)
-    return replace(state, at=at)
+    return state.but(at=at)
 
 
 def apply(state: State, entry: c.Entry) -> State:
@@ -45,17 +43,17 @@ def apply(state: State, entry: c.Entry) -> State:
     before = advance(state, at)
     match command:
         case c.Start():
-            return replace(_require(before, Status.READY), status=Status.RUNNING)
+            return _require(before, Status.READY).but(status=Status.RUNNING)
         case c.Pause():
-            return replace(_require(before, Status.RUNNING), status=Status.PAUSED)
+            return _require(before, Status.RUNNING).but(status=Status.PAUSED)
         case c.Resume():
-            return replace(_require(before, Status.PAUSED), status=Status.RUNNING)
+            return _require(before, Status.PAUSED).but(status=Status.RUNNING)
         case c.Undo():
             return _undo(before)
         case c.Zero(ending) if state.rules.on_flag != "pass":
             return _reach_zero(before, ending)
     after = _step(before, command)
-    return replace(after, last_step=Step(command, before, after))
+    return after.but(last_step=Step(command, before, after))
 
 
 def is_move(step: Step) -> bool:
@@ -92,7 +90,7 @@ def _correct(state: State, command: c.Command) -> State:
         case c.SetMoves(white, black):
             return _set_moves(_set_moves(state, Side.WHITE, white), Side.BLACK, black)
         case c.SetTurn(side):
-            return replace(state, turn=side, last_press=None)
+            return state.but(turn=side, last_press=None)
         case c.SetControl(white, black):
             return _replay_under(state, white, black)
         case c.Illegal(penalty):
@@ -113,7 +111,7 @@ def _spend(state: State, elapsed: int) -> State:
         waiter = waiter.credited(elapsed)
     mover = mover.spent(elapsed)
     white, black = (mover, waiter) if state.turn is Side.WHITE else (waiter, mover)
-    return replace(state, white=white, black=black, played=state.played + elapsed)
+    return state.but(white=white, black=black, played=state.played + elapsed)
 
 
 def _run(state: State, elapsed: int) -> State:
@@ -136,7 +134,7 @@ def _press(state: State) -> State:
     else:
         mover = mover.pressed(state.rules)
     after = state.with_player(side, mover)
-    return replace(after, turn=side.other, last_press=Step(c.Press(), state, after))
+    return after.but(turn=side.other, last_press=Step(c.Press(), state, after))
 
 
 def _reach_zero(state: State, ruling: Ending | None) -> State:
@@ -148,14 +146,14 @@ def _reach_zero(state: State, ruling: Ending | None) -> State:
                 granted = state[each]._replace(granted=max(coming, state[each].granted))
                 state = state.with_player(each, granted.in_due_period(state.rules))
         return state
-    state = replace(state, fallen=(*state.fallen, side))
+    state = state.but(fallen=(*state.fallen, side))
     if state.rules.on_flag == "continue":
         return state
     return _end(state, ruling or Ending(win_for(side.other), "time"))
 
 
 def _end(state: State, ending: Ending) -> State:
-    return replace(state, status=Status.OVER, ending=ending)
+    return state.but(status=Status.OVER, ending=ending)
 
 
 def _undo(state: State) -> State:
@@ -163,7 +161,7 @@ def _undo(state: State) -> State:
         raise RefusedError("there is nothing to undo")
     before = state.last_step.before
     stays = before.status is Status.OVER or state.status is Status.READY
-    return replace(before, at=state.at, status=before.status if stays else Status.PAUSED)
+    return before.but(at=state.at, status=before.status if stays else Status.PAUSED)
 
 
 def _lift_flags(state: State) -> State:
@@ -171,8 +169,8 @@ def _lift_flags(state: State) -> State:
     if fallen == state.fallen:
         return state
     if state.ending is not None and state.ending.on_time:
-        state = replace(state, status=Status.PAUSED, ending=None)
-    return replace(state, fallen=fallen)
+        state = state.but(status=Status.PAUSED, ending=None)
+    return state.but(fallen=fallen)
 
 
 def _reinstate(state: State, time: int, count_press: bool) -> State:
@@ -182,7 +180,7 @@ def _reinstate(state: State, time: int, count_press: bool) -> State:
         raise RefusedError("a reinstated player needs some time")
     side = state.fallen[-1]
     state = state.with_player(side, state[side].set_to(time))
-    state = replace(state, status=Status.PAUSED, fallen=state.fallen[:-1], ending=None)
+    state = state.but(status=Status.PAUSED, fallen=state.fallen[:-1], ending=None)
     return _press(state) if count_press and state.turn is side else state
 
 
@@ -215,7 +213,7 @@ def _rule_illegal(state: State, penalty: int) -> State:
         purse = before[side.other].purse._replace(main=opponent.purse.main)
         opponent = opponent._replace(purse=purse)
     state = state.with_player(side, offender).with_player(side.other, opponent.adjusted(penalty))
-    return replace(state, turn=side, last_press=None)
+    return state.but(turn=side, last_press=None)
 
 
 def _replay_under(state: State, white: Control, black: Control) -> State:
@@ -232,4 +230,4 @@ def _replay_under(state: State, white: Control, black: Control) -> State:
     again = _run(again, state.played - again.played)
     if again.fallen:
         raise RefusedError(f"{again.fallen[0].title()} has already used more time than that")
-    return replace(state, white=again.white, black=again.black, last_press=again.last_press)
+    return state.but(white=again.white, black=again.black, last_press=again.last_press)

@@ -11,7 +11,7 @@ from chessclock.net.server import Reply, Server
 from chessclock.play.loop import Loop
 from chessclock.play.table import Table
 from chessclock.play.typed import typed_command
-from chessclock.terminal.scene import card_for, diagram_of, headline
+from chessclock.terminal.scene import Cards, diagram_of, headline
 
 _MAX_ANSWERS = 50_000  # a game's refusals are remembered up to here; its commands always are
 
@@ -21,6 +21,7 @@ class Host:
         self._table, self._loop = table, loop
         self._unattended = unattended  # no arbiter, so the seats may resume and start anew
         self._offer: tuple[str, Side, int] | None = None  # game, by whom, the other's move count
+        self._cards = Cards()
         self._published: object = None
         self._publish_by = 0
         table.match.journal.check_owner()  # begins the journal, so a take-over finds the tokens
@@ -47,7 +48,7 @@ class Host:
 
     def _update(self, now: int) -> Update:
         match = self._table.match
-        snapshot, card = match.snapshot(now), card_for(match.setup, match.terms)
+        snapshot, card = match.snapshot(now), self._cards.of(match)
         match.journal.check_owner()
         offerer = self._offerer()
         return Update.model_construct(

@@ -12,7 +12,7 @@ from chessclock.core.durations import SECOND
 from chessclock.play.timebase import Timebase
 
 Task = Callable[[int], object]
-Watcher = Callable[[int], int | None]  # runs after every task; returns when to run again
+Watcher = Callable[[int], int | None]  # runs after every task, and at the time that it returns
 
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
@@ -23,12 +23,12 @@ class Loop:
         self.on_wake: Callable[[int, int], object] = lambda gap, now: None
         self.status: int | None = None
         self._timebase = timebase or Timebase.of_this_system()
-        self._tasks: SimpleQueue[tuple[Task | None, int]] = SimpleQueue()
+        self._tasks: SimpleQueue[tuple[Task, int]] = SimpleQueue()
         # Stamping and queueing are one step, so the loop never sees a time later than a waiting
         # press: a press just in time cannot lose to the flag.
         self._stamping = threading.Lock()
 
-    def post(self, task: Task | None = None) -> None:
+    def post(self, task: Task = lambda now: None) -> None:
         """From any thread. Without a task it only has the watchers run."""
         with self._stamping:
             self._tasks.put((task, self._read_time()))
@@ -44,18 +44,14 @@ class Loop:
         """Until `stop`; returns its status."""
         self.status = None
         self.post()
-        wake_at = None
+        due: dict[Watcher, int | None] = {}
         while self.status is None:
-            timeout = None if wake_at is None else max(0, wake_at - self.now()) / SECOND
-            try:
-                task, now = self._tasks.get(timeout=timeout)
-            except Empty:
-                self.post()
-                continue
+            task, now = self._next(min(filter(None, due.values()), default=None))
             if task is not None:
                 task(now)
-            times = [watcher(now) for watcher in self.watchers]
-            wake_at = min((time for time in times if time is not None), default=None)
+            for watcher in self.watchers:
+                if task is not None or (due.get(watcher) or now + 1) <= now:
+                    due[watcher] = watcher(now)
         return self.status
 
     @contextmanager
@@ -75,7 +71,7 @@ class Loop:
 
         def relay() -> None:
             while number := os.read(reader, 1):
-                self.post(tasks.get(number[0]))
+                self.post(tasks.get(number[0], lambda now: None))
             os.close(reader)
 
         threading.Thread(target=relay, name="signals", daemon=True).start()
@@ -88,6 +84,16 @@ class Loop:
                 signal.signal(number, handler)
             signal.set_wakeup_fd(earlier_pipe)
             os.close(writer)
+
+    def _next(self, wake_at: int | None) -> tuple[Task | None, int]:
+        """The next task and its stamp; or, once `wake_at` has come, no task and the time."""
+        try:
+            timeout = None if wake_at is None else max(0, wake_at - self.now()) / SECOND
+            return self._tasks.get(timeout=timeout)
+        except Empty:
+            with self._stamping:
+                now = self._read_time()
+                return (None, now) if self._tasks.empty() else self._tasks.get()
 
     def _stopper(self, status: int) -> Task:
         return lambda now: self.stop(status)

@@ -5,13 +5,12 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from chessclock.core import commands as c
-from chessclock.core.durations import SECOND
+from chessclock.core.durations import MILLISECOND
 from chessclock.core.errors import RefusedError, StorageError
 from chessclock.core.game import Game
 from chessclock.core.history import plies
 from chessclock.core.snapshot import Snapshot
 from chessclock.core.state import State, Status, Terms
-from chessclock.core.transitions import deadline
 from chessclock.play.worker import Worker
 from chessclock.records.journal import Journal, SupersededError
 from chessclock.records.journal_format import Header, Hosting, Stored, entry_fields
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
     from chessclock.records.record import GameRecord
     from chessclock.referee.position import Position
 
-NOTE_EVERY = SECOND // 2
+NOTE_EVERY = 800 * MILLISECOND  # leaves the disk a fifth of the second that a power cut may cost
 
 
 class Match:
@@ -123,7 +122,9 @@ class Match:
 
     def settle(self, now: int) -> None:
         self.game.settle(now)
-        self._commit()
+        if self._written < self.game.version:
+            self._commit()
+            self._worker.wake_loop()  # time changed the game, and every watcher should know
 
     def halt(self, now: int) -> None:
         self.game.halt(now)
@@ -141,9 +142,10 @@ class Match:
         at = self.game.stamp(now)
         if at >= self._noted_at + NOTE_EVERY:
             self.journal.write({"alive": at})
+            self.journal.sync()
             self._noted_at = at
-        due, next_note = deadline(self.state), self._noted_at + NOTE_EVERY
-        return now - at + (next_note if due is None else min(due, next_note))
+        next_note = self._noted_at + NOTE_EVERY
+        return now - at + min(next_note, self.game.deadline or next_note)
 
     def save(self, left_by: str = "quit") -> None:
         """Save in the background, unless the file already holds the game as it stands."""
@@ -197,7 +199,9 @@ class Match:
     def _commit(self, more: dict[str, Any] | None = None) -> None:
         for entry in self.game.entries[self._written :]:
             self.journal.write(entry_fields(entry) | (more or {}))
-            self._written, self._noted_at = self._written + 1, entry.at
+            self._written += 1
+        if self.state.status is not Status.RUNNING:  # else the next note does it
+            self.journal.sync()
         # A flag, a result, or the withdrawal of either goes to the results file at once.
         if (verdict := (self.state.ending, self.state.fallen)) != self._announced:
             self._announced = verdict

@@ -106,6 +106,10 @@ class Journal:
             self._waiting += encode({"gen": self.generation, **fields})
             self._flush()
 
+    def sync(self) -> None:
+        """Have what was written put on the disk, without waiting for it."""
+        self._unsynced.set()
+
     def check_owner(self) -> None:
         with self._mutex, suppress(OSError):
             if self._file is not None:
@@ -137,7 +141,6 @@ class Journal:
             self.fault = ""
         except OSError as error:
             self.fault = f"cannot write the journal in {shown(folders.journals())}: {why(error)}"
-        self._unsynced.set()
 
     def _open(self) -> int:
         folders.journals().mkdir(parents=True, exist_ok=True)

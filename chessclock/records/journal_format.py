@@ -36,6 +36,7 @@ _COMMANDS: dict[str, type[c.Command]] = {
     "charge": c.Charge,
 }
 _NAMES = {command: name for name, command in _COMMANDS.items()}
+_JSON = json.JSONEncoder(separators=(",", ":"), default=str)
 
 
 class Hosting(Model):
@@ -93,7 +94,7 @@ def entry_fields(entry: c.Entry) -> dict[str, Any]:
 
 
 def encode(fields: dict[str, Any]) -> bytes:
-    return json.dumps(fields, separators=(",", ":"), default=str).encode() + b"\n"
+    return _JSON.encode(fields).encode() + b"\n"
 
 
 def raises_generation(line: bytes, above: int) -> bool:

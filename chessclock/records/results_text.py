@@ -17,6 +17,8 @@ _PER_MOVE_LIST = re.compile(r"^(?:move_times|clocks) = \[[-0-9., \r\n]*\]", re.M
 
 def check(text: str) -> None:
     """Raise unless games can be added. Of a long file only the head and the last game are read."""
+    if not text:
+        return
     first = _HEADING.search(text)
     if first is None:
         games_in(text)

@@ -15,7 +15,7 @@ from chessclock.terminal.desk import Desk
 from chessclock.terminal.dialog import Dialog, Script, sentence
 from chessclock.terminal.inputs import PRESS_ACTIONS, Bindings, edited
 from chessclock.terminal.keys import Key
-from chessclock.terminal.scene import Scene, card_for, compose, diagram_of, until_change
+from chessclock.terminal.scene import Cards, Scene, compose, diagram_of, until_change
 
 _NEEDS_A_PAUSE = ("reset", "quit", "undo", "arbiter", "white_wins", "black_wins", "draw")
 
@@ -29,6 +29,7 @@ class Controller:
         self._table, self._display, self._stop = table, display, stop
         self._bindings = Bindings(keys)
         self._desk = Desk(table, lambda: self._now)
+        self._cards = Cards()
         self._dialog: Dialog | None = None
         self._helping = False
         self._typed = ""
@@ -64,7 +65,7 @@ class Controller:
         table, match, label = self._table, self._table.match, self._bindings.label
         snapshot = match.snapshot(now)
         own_keys = ("", "") if match.position else (label("left"), label("right"))
-        scene = compose(card_for(match.setup, match.terms), snapshot, self._display, own_keys)
+        scene = compose(self._cards.of(match), snapshot, self._display, own_keys)
         notice, entry = self.notice, None
         hints = self._bindings.hints(*guide.offered(match.state, table.aside is not None))
         panel = self.links if snapshot.status is Status.READY else ()

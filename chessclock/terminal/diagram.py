@@ -3,16 +3,13 @@
 import re
 from functools import lru_cache
 
-from rich.segment import Segment
-from rich.style import Style
-
 from chessclock.terminal.look import DIM, PLAIN, Look
-from chessclock.terminal.rows import Row, blank, flush_left, wrapped
+from chessclock.terminal.rows import Row, Span, blank, flush_left, wrapped
 from chessclock.terminal.scene import Diagram
 
 WIDTH, BOARD_ROWS = 28, 9
 _PIECES = dict(zip("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟", strict=True))
-_LIGHT, _DARK, _MOVED = (Style.parse(f"color(16) on color({n})") for n in (230, 180, 149))
+_LIGHT, _DARK, _MOVED = (f"color(16) on color({n})" for n in (230, 180, 149))
 
 
 @lru_cache(maxsize=2)
@@ -24,7 +21,7 @@ def draw(diagram: Diagram, look: Look, height: int) -> list[Row]:
             _square(piece, file + rank, diagram.last_move, look)
             for file, piece in zip("abcdefgh", pieces, strict=True)
         ]
-        rows.append((Segment(f"  {rank} ", DIM), *squares))
+        rows.append((Span(f"  {rank} ", DIM), *squares))
     rows.append(flush_left("     " + "  ".join("abcdefgh"), WIDTH, DIM))
     room = height - BOARD_ROWS
     pairs = re.split(r" (?=\d+\.)", " ".join(diagram.score))
@@ -33,10 +30,10 @@ def draw(diagram: Diagram, look: Look, height: int) -> list[Row]:
     return rows + [blank(WIDTH)] * (height - len(rows))
 
 
-def _square(piece: str, name: str, last_move: str, look: Look) -> Segment:
+def _square(piece: str, name: str, last_move: str, look: Look) -> Span:
     is_dark = (ord(name[0]) + int(name[1])) % 2 == 0
     style = _MOVED if name in (last_move[:2], last_move[2:4]) else _DARK if is_dark else _LIGHT
     symbol = piece if look.ascii else _PIECES.get(piece, piece)
     if piece == ".":
         symbol = look.text("·") if is_dark else " "  # the dots show the squares without colour
-    return Segment(f" {symbol} ", PLAIN if look.theme == "mono" else style)
+    return Span(f" {symbol} ", PLAIN if look.theme == "mono" else style)

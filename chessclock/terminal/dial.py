@@ -1,19 +1,17 @@
 """Draws one player's clock: a panel with large digits, or a single line where space is short."""
 
-import re
 from functools import lru_cache
 
 from rich.cells import cell_len
-from rich.segment import Segment
-from rich.style import Style
 
 from chessclock.core.durations import plural
 from chessclock.terminal.glyphs import Font, glyph, largest_font
-from chessclock.terminal.look import BOLD, PLAIN, Look
-from chessclock.terminal.rows import Row, blank, centred, cut, flush_left, wrapped
+from chessclock.terminal.look import BOLD, PLAIN, Look, Style
+from chessclock.terminal.rows import Row, Span, blank, centred, cut, flush_left, wrapped
 from chessclock.terminal.scene import Dial, Stance
 
 MARGIN_COLUMNS, MARGIN_ROWS = 4, 2
+_TO_ZEROS = str.maketrans("123456789", "0" * 9)
 
 # Corners and edges. The running side has no frame: its whole panel is filled.
 _FRAMES: dict[Stance, str] = {
@@ -45,13 +43,14 @@ def large_text(dial: Dial) -> str:
 
 def shape_for(dials: tuple[Dial, Dial]) -> str:
     """The widest reading to make room for. Tenths take no more than mm:ss, so nothing jumps."""
-    return re.sub(r"\d", "0", max("00:00", *map(large_text, dials), key=len))
+    return max("00:00", large_text(dials[0]), large_text(dials[1]), key=len).translate(_TO_ZEROS)
 
 
 def note_lines(dial: Dial, width: int) -> list[str]:
     return wrapped(dial.notes, max(1, width - MARGIN_COLUMNS), " · ")
 
 
+@lru_cache(maxsize=4)
 def panel(dial: Dial, look: Look, font: Font, width: int, height: int) -> list[Row]:
     top_left, top_right, low_left, low_right, across, upright = list(
         look.text(_FRAMES[dial.stance])
@@ -62,7 +61,7 @@ def panel(dial: Dial, look: Look, font: Font, width: int, height: int) -> list[R
     below = inner - above - font.rows - len(notes)
     # A low time flashes as a band, with a row of margin where there is room for one.
     band = ink if dial.stance == "running" else inside
-    side = Segment(upright, edge)
+    side = Span(upright, edge)
     empty, margin = ((side, *blank(width - 2, style), side) for style in (inside, band))
     digits = _digits(large_text(dial), font, look, width - 2, ink, band)
     under = [margin] * (below > 0) + [empty] * (below - 1)
@@ -117,25 +116,22 @@ def _styles(dial: Dial, look: Look) -> tuple[Style, Style, Style]:
 
 @lru_cache(maxsize=16)
 def _digits(text: str, font: Font, look: Look, width: int, ink: Style, band: Style) -> list[Row]:
-    """Each character is a segment of its own, so that a tick repaints only those that changed."""
-    columns = [_glyph_segments(char, font, look, ink) for char in text]
-    gap = Segment(" " * font.gap, ink)
+    """Each character is a span of its own, so that a tick repaints only those that changed."""
+    columns = [_glyph_spans(char, font, look, ink, at > 0) for at, char in enumerate(text)]
     spare = width - font.span(text)
     left, right = blank(spare // 2, band), blank(spare - spare // 2, band)
-    return [
-        (*left, *[part for segment in row for part in (gap, segment)][1:], *right)
-        for row in zip(*columns, strict=True)
-    ]
+    return [left + row + right for row in zip(*columns, strict=True)]
 
 
 @lru_cache(maxsize=256)
-def _glyph_segments(char: str, font: Font, look: Look, ink: Style) -> Row:
+def _glyph_spans(char: str, font: Font, look: Look, ink: Style, spaced: bool) -> Row:
     rows = glyph(char, font)
     if look.ascii and font.stroke > 1:  # letters make poor half blocks, so take whole cells
         rows = tuple(row.replace("▀", "█").replace("▄", " ") for row in rows)
-    return tuple(Segment(look.text(row), ink) for row in rows)
+    return tuple(Span(" " * font.gap * spaced + look.text(row), ink) for row in rows)
 
 
+@lru_cache(maxsize=16)
 def _rail(
     start: str, across: str, end: str, left: str, right: str, width: int, style: Style
 ) -> Row:
@@ -144,4 +140,4 @@ def _rail(
     left = f" {cut(left, width - 6 - cell_len(right))} " if left else ""
     filler = across * (width - 4 - cell_len(left) - cell_len(right))
     parts = (start + across, left, filler, right, across + end)
-    return tuple(Segment(text, style + BOLD if text is left else style) for text in parts)
+    return tuple(Span(text, f"{style} {BOLD}" if text is left else style) for text in parts)

@@ -1,5 +1,7 @@
 """Two small machines that every kind of screen uses: a line being typed, and the press filter."""
 
+from functools import cache
+
 from chessclock.core.durations import MILLISECOND
 from chessclock.settings.preferences import Keys
 from chessclock.settings.text import clean
@@ -19,7 +21,8 @@ def edited(line: str, key: Key) -> str:
 
 class Bindings:
     def __init__(self, keys: Keys) -> None:
-        self.label = keys.label
+        self.label = cache(keys.label)
+        self.hints = cache(self._hints)
         self._actions = keys.actions()
         self._quiet = keys.debounce_ms * MILLISECOND
         self._last_press: int | None = None
@@ -34,6 +37,6 @@ class Bindings:
                 return None
         return None if key.repeat else action
 
-    def hints(self, *pairs: tuple[str, str]) -> tuple[tuple[str, str], ...]:
+    def _hints(self, *pairs: tuple[str, str]) -> tuple[tuple[str, str], ...]:
         """`("white_wins draw", "result")` becomes `("1 =", "result")`."""
         return tuple((" ".join(map(self.label, names.split())), text) for names, text in pairs)

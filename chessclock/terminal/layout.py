@@ -3,13 +3,22 @@
 from functools import lru_cache
 
 from rich.cells import cell_len
-from rich.segment import Segment
 
 from chessclock.core.state import Status
 from chessclock.terminal import diagram, dial
 from chessclock.terminal.glyphs import Font, largest_font
 from chessclock.terminal.look import BANNER, BOLD, DIM, PLAIN, Look
-from chessclock.terminal.rows import Frame, Row, beside, blank, centred, flush_left, padded, wrapped
+from chessclock.terminal.rows import (
+    Frame,
+    Row,
+    Span,
+    beside,
+    blank,
+    centred,
+    flush_left,
+    padded,
+    wrapped,
+)
 from chessclock.terminal.scene import Card, Scene
 
 # Players sit left and right, so stacking has to earn its place with clearly larger digits.
@@ -20,7 +29,11 @@ _MIN_CLOCKS_WIDTH = 24
 def draw(scene: Scene, look: Look, width: int, height: int) -> Frame:
     header = _header(scene.card, look, width)
     notice = _notice(scene.notice, look, width) or [blank(width)]
-    footer = [_headline(scene, look, width), *notice, *_dialog(scene, look, width)]
+    footer = [
+        _headline(scene, look, width),
+        *notice,
+        *_dialog(scene, look, width),
+    ]
     footer.append(_hints(scene.hints, look, width))
     body = _body(scene, look, width, height - len(header) - len(footer))
     return [*header, *body, *footer] if body else _as_lines(scene, look, width, height)
@@ -65,7 +78,11 @@ def _as_lines(scene: Scene, look: Look, width: int, height: int) -> Frame:
     if scene.panel:
         rows += (dialog + notice)[-(height - 2) :] if height > 2 else []
     else:
-        rows += [_headline(scene, look, width), *dialog, *notice]
+        rows += [
+            _headline(scene, look, width),
+            *dialog,
+            *notice,
+        ]
     rows.append(_hints(scene.hints, look, width))
     for each in scene.dials:
         if each.notes:
@@ -81,7 +98,7 @@ def _header(card: Card, look: Look, width: int) -> list[Row]:
     control, rules = look.text(f" {card.control}"), look.text(f"{card.rules} ")
     room = width - cell_len(rules)
     if cell_len(control) < room:
-        rows = [(*flush_left(control, room, BOLD), Segment(rules, DIM))]
+        rows = [(*flush_left(control, room, BOLD), Span(rules, DIM))]
     else:
         rows = [flush_left(control, width, BOLD), flush_left(f" {rules}", width, DIM)]
     parts = filter(None, (card.words, card.occasion))
@@ -90,10 +107,9 @@ def _header(card: Card, look: Look, width: int) -> list[Row]:
 
 
 def _headline(scene: Scene, look: Look, width: int) -> Row:
-    text = look.text(scene.headline)
-    if scene.alarm:
-        return centred(text, width, look.alarm_fill() + BOLD)
-    return centred(text, width, BANNER if scene.status in (Status.PAUSED, Status.OVER) else BOLD)
+    style = BANNER if scene.status in (Status.PAUSED, Status.OVER) else BOLD
+    style = f"{look.alarm_fill()} {BOLD}" if scene.alarm else style
+    return centred(look.text(scene.headline), width, style)
 
 
 def _notice(text: str, look: Look, width: int) -> list[Row]:
@@ -109,17 +125,17 @@ def _dialog(scene: Scene, look: Look, width: int) -> list[Row]:
         while cell_len(text) >= width and text:
             text = text[1:]  # keep the end, where the typing is
         cursor = blank(1, BANNER)
-        rows.append((Segment(text, BOLD), *cursor, *blank(width - cell_len(text) - 1)))
+        rows.append((Span(text, BOLD), *cursor, *blank(width - cell_len(text) - 1)))
     return rows
 
 
 @lru_cache(maxsize=8)
 def _hints(hints: tuple[tuple[str, str], ...], look: Look, width: int) -> Row:
-    segments: list[Segment] = []
+    spans: list[Span] = []
     room = width
     for key, action in hints:
-        gap = "   " if segments else ""
+        gap = "   " if spans else ""
         if (room := room - cell_len(f"{gap}{key} {action}")) < 0:
             break
-        segments += [Segment(gap + key, BOLD), Segment(look.text(f" {action}"), PLAIN)]
-    return padded(segments, width)
+        spans += [Span(gap + key, BOLD), Span(look.text(f" {action}"), PLAIN)]
+    return padded(spans, width)

@@ -4,16 +4,10 @@ import sys
 from functools import cache
 from typing import NamedTuple
 
-from rich.style import Style
-
 from chessclock.core.state import Side
 
-PLAIN, BOLD, DIM, BANNER = (
-    Style(),
-    Style(bold=True),
-    Style(dim=True),
-    Style(reverse=True, bold=True),
-)
+Style = str  # in rich's notation; as strings, whole rows compare in nanoseconds
+PLAIN, BOLD, DIM, BANNER = "", "bold", "dim", "reverse bold"
 
 # Numbers from the 256-colour palette, which terminals do not redefine. A fill carries black
 # digits; a line colour is a mid-tone that reads on light and on dark backgrounds.
@@ -58,10 +52,8 @@ def look_for(theme: str = "classic", ascii_only: bool = False) -> Look:
 @cache
 def _style(theme: str, role: str, other: int | None = None, reverse: bool = False) -> Style:
     """Fills use reverse video, so that they outlive NO_COLOR."""
-    colours = _THEMES[theme]
-    if colours is None:
-        return Style(reverse=reverse or None)
-    background = None if other is None else f"color({other})"
-    return Style(
-        color=f"color({colours[_ROLES.index(role)]})", bgcolor=background, reverse=reverse or None
-    )
+    colours, words = _THEMES[theme], ["reverse"] * reverse
+    if colours is not None:
+        words.append(f"color({colours[_ROLES.index(role)]})")
+        words += [] if other is None else [f"on color({other})"]
+    return " ".join(words)

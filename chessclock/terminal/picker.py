@@ -6,14 +6,13 @@ from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from rich.cells import cell_len
-from rich.style import Style
 
 from chessclock.core.errors import SettingsError
 from chessclock.play.loop import Loop
 from chessclock.settings.preferences import Display, Keys
 from chessclock.terminal.inputs import edited
 from chessclock.terminal.keys import Key
-from chessclock.terminal.look import BANNER, BOLD, DIM, PLAIN, Look
+from chessclock.terminal.look import BANNER, BOLD, DIM, PLAIN, Look, Style
 from chessclock.terminal.rows import Frame, Row, blank, flush_left, wrapped
 from chessclock.terminal.session import Terminal, has_terminal, is_plain
 

@@ -1,14 +1,20 @@
-"""A frame is rows of styled segments, each row exactly as wide as its space."""
+"""A frame is rows of styled spans, each row exactly as wide as its space."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
-from rich.segment import Segment
-from rich.style import Style
 
-from chessclock.terminal.look import PLAIN
+from chessclock.terminal.look import PLAIN, Style
 
-Row = tuple[Segment, ...]
+
+class Span(NamedTuple):
+    text: str
+    style: Style
+
+
+Row = tuple[Span, ...]
 Frame = Sequence[Row]
 
 
@@ -18,28 +24,31 @@ def cut(text: str, width: int) -> str:
     return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
+@lru_cache(maxsize=64)
 def blank(width: int, style: Style = PLAIN) -> Row:
-    return (Segment(" " * width, style),)
+    return (Span(" " * width, style),)
 
 
+@lru_cache(maxsize=64)
 def centred(text: str, width: int, style: Style = PLAIN) -> Row:
     text = cut(text, width)
-    return (Segment(set_cell_size(" " * ((width - cell_len(text)) // 2) + text, width), style),)
+    return (Span(set_cell_size(" " * ((width - cell_len(text)) // 2) + text, width), style),)
 
 
 def flush_left(text: str, width: int, style: Style = PLAIN) -> Row:
-    return (Segment(set_cell_size(cut(text, width), width), style),)
+    return (Span(set_cell_size(cut(text, width), width), style),)
 
 
-def padded(segments: Iterable[Segment], width: int, style: Style = PLAIN) -> Row:
-    """Segments that are known to fit, in the middle of a row."""
-    row = tuple(segments)
-    spare = width - sum(cell_len(segment.text) for segment in row)
+def padded(spans: Iterable[Span], width: int, style: Style = PLAIN) -> Row:
+    """Spans that are known to fit, in the middle of a row."""
+    row = tuple(spans)
+    spare = width - sum(cell_len(span.text) for span in row)
     return (*blank(spare // 2, style), *row, *blank(spare - spare // 2, style))
 
 
 def beside(left: Frame, right: Frame, gap: int = 0) -> list[Row]:
-    return [a + blank(gap) + b for a, b in zip(left, right, strict=True)]
+    between = blank(gap) if gap else ()
+    return [a + between + b for a, b in zip(left, right, strict=True)]
 
 
 def wrapped(parts: Iterable[str], width: int, joiner: str = " ") -> list[str]:

@@ -1,11 +1,11 @@
 """What is on the screen, as plain values. Equal scenes look the same, so only changes are drawn."""
 
-from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from chessclock.core.durations import SECOND, TENTH, TENTHS_BELOW, ceil_div, reading
 from chessclock.core.snapshot import Face, Snapshot
 from chessclock.core.state import Side, Status, Terms
+from chessclock.play.match import Match
 from chessclock.settings import wording
 from chessclock.settings.preferences import Display
 from chessclock.settings.setup import Setup
@@ -67,7 +67,19 @@ class Scene(NamedTuple):
     diagram: Diagram | None = None
 
 
-@lru_cache(maxsize=4)
+class Cards:
+    """Keeps a match's card until its names or its control change."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[tuple[object, ...], Card] | None = None
+
+    def of(self, match: Match) -> Card:
+        basis = match.setup, match.state.white.control, match.state.black.control
+        if self._kept is None or self._kept[0] != basis:
+            self._kept = basis, card_for(match.setup, match.terms)
+        return self._kept[1]
+
+
 def card_for(setup: Setup, terms: Terms) -> Card:
     control = wording.short_form(terms)
     named = setup.preset and terms == setup.terms

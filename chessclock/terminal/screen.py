@@ -1,26 +1,31 @@
-"""Shows frames in a rich `Live`. After the first, only the segments that changed are written."""
+"""Shows frames in a rich `Live`. After a whole frame, only the spans that changed are written."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import COLOR_SYSTEMS, Console
 from rich.control import Control
 from rich.live import Live
 from rich.segment import Segment, SegmentLines
+from rich.style import Style
 
 from chessclock.terminal.look import Look
 from chessclock.terminal.rows import Frame, Row
 
 Picture = Callable[[Look, int, int], Frame]
+Patch = tuple[int, int, Row]  # column, row, and what to write there
+
+_RESET = "\x1b[0m"
 
 
 class Screen:
     """Its methods write to the terminal and may block, so they run on a worker."""
 
     def __init__(self, look: Look) -> None:
-        self._console = Console(force_terminal=True, force_interactive=True, highlight=False)
+        self._console = Console(force_terminal=True, force_interactive=True)
         self._look = look
         self._live = Live(
             console=self._console,
@@ -29,19 +34,20 @@ class Screen:
             redirect_stdout=False,
             redirect_stderr=False,
         )
+        self._escape_for = cache(self._work_out_escape)
         self._shown: Frame = []
         self._size = (0, 0)
 
     @property
     def takes_escapes(self) -> bool:
+        """False on an old Windows console, which is driven through calls."""
         return not self._console.legacy_windows
 
     def start(self) -> None:
         self._live.start()
-        if not self._console.is_alt_screen:  # an old Windows console: scroll what it shows away
-            sys.stdout.write("\n" * os.get_terminal_size().lines)
-            sys.stdout.flush()
         self.forget()
+        if not self.takes_escapes:
+            send("\n" * self._size[1])  # it has no second screen, so scroll the first away
 
     def stop(self) -> None:
         self._live.update("")
@@ -51,42 +57,64 @@ class Screen:
         """Measure the window again, and make the next frame a whole one."""
         # Asked directly, because rich would believe stale COLUMNS and LINES variables.
         columns, lines = os.get_terminal_size()
-        self._console.size = columns, lines = columns or 80, lines or 24
+        self._console.size = columns or 80, lines or 24
         self._size = self._console.size  # an old Windows console loses its last column
         self._shown = []
 
     def paint(self, picture: Picture) -> None:
         frame = picture(self._look, *self._size)
-        if self._shown or not self._console.is_alt_screen:
-            self._patch(list(_changes(self._shown or [()] * len(frame), frame)))
+        patches = _changes(self._shown or [()] * len(frame), frame)
+        if not self.takes_escapes:
+            _patch_old_windows(patches)
+        elif self._shown:
+            send(self._as_escapes(patches))
         else:
-            self._live.update(SegmentLines(map(list, frame), new_lines=True), refresh=True)
+            self._live.update(SegmentLines(map(_segments, frame), new_lines=True), refresh=True)
         self._shown = frame
 
-    def _patch(self, segments: list[Segment]) -> None:
-        if segments and self._console.is_alt_screen:
-            self._console.update_screen_lines([segments])
-        elif segments:
-            from rich._win32_console import LegacyWindowsTerm
-            from rich._windows_renderer import legacy_windows_render
+    def _as_escapes(self, patches: Iterable[Patch]) -> str:
+        """Written directly: rich's renderer takes three times as long, and restyles every span."""
+        parts, current = [], None
+        for x, y, spans in patches:
+            parts.append(f"\x1b[{y + 1};{x + 1}H")
+            for text, style in spans:
+                if style != current:
+                    parts.append(self._escape_for(current := style))
+                parts.append(text)
+        return "".join(parts) + _RESET if parts else ""
 
-            legacy_windows_render(segments, LegacyWindowsTerm(sys.stdout))
+    def _work_out_escape(self, name: str) -> str:
+        style = Style.parse(name).without_color if self._console.no_color else Style.parse(name)
+        system = COLOR_SYSTEMS.get(self._console.color_system or "")
+        return _RESET + style.render(" ", color_system=system).partition(" ")[0]
 
 
-def _changes(old: Frame, new: Frame) -> Iterator[Segment]:
+def send(text: str) -> None:
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def _segments(row: Row) -> list[Segment]:
+    return [Segment(text, Style.parse(style)) for text, style in row if text]
+
+
+def _patch_old_windows(patches: Iterable[Patch]) -> None:
+    from rich._win32_console import LegacyWindowsTerm
+    from rich._windows_renderer import legacy_windows_render
+
+    for x, y, spans in patches:
+        segments = [Control.move_to(x, y).segment, *Segment.simplify(_segments(spans))]
+        legacy_windows_render(segments, LegacyWindowsTerm(sys.stdout))
+
+
+def _changes(old: Frame, new: Frame) -> Iterator[Patch]:
+    """Of each row that differs, what lies between the spans that both begin and end with."""
     for y, (was, now) in enumerate(zip(old, new, strict=True)):
         if was != now:
-            start, end = _differing(was, now)
-            yield Control.move_to(sum(cell_len(s.text) for s in now[:start]), y).segment
-            yield from Segment.simplify(s for s in now[start:end] if s.text)
-
-
-def _differing(was: Row, now: Row) -> tuple[int, int]:
-    """The span of `now` between the segments that both rows begin and end with."""
-    start, shared = 0, min(len(was), len(now))
-    while start < shared and was[start] == now[start]:
-        start += 1
-    tail = 0
-    while tail < shared - start and was[-1 - tail] == now[-1 - tail]:
-        tail += 1
-    return start, len(now) - tail
+            x = start = tail = 0
+            shared = min(len(was), len(now))
+            while start < shared and was[start] == now[start]:
+                x, start = x + cell_len(now[start].text), start + 1
+            while tail < shared - start and was[-1 - tail] == now[-1 - tail]:
+                tail += 1
+            yield x, y, now[start : len(now) - tail]

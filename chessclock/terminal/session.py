@@ -19,7 +19,7 @@ from chessclock.play.worker import Worker
 from chessclock.settings.preferences import MOUSE_KEYS, Display, Keys
 from chessclock.terminal.keys import KITTY_REPLY, Decoder, Key
 from chessclock.terminal.look import look_for
-from chessclock.terminal.screen import Picture, Screen
+from chessclock.terminal.screen import Picture, Screen, send
 
 if sys.platform == "win32":
     from chessclock.terminal.windows import Device
@@ -93,7 +93,7 @@ class Terminal:
         self._write_with(self._paint)
 
     def write(self, text: str) -> None:
-        self._write_with(partial(_send, self._look.text(text)))
+        self._write_with(partial(send, self._look.text(text)))
 
     def wait_until_shown(self) -> None:
         self._output.finish(_OUTPUT_PATIENCE)
@@ -186,8 +186,3 @@ class Terminal:
                 self._switch_on(_KITTY_ON, _KITTY_OFF)
             else:
                 self.on_key(key, now)
-
-
-def _send(text: str) -> None:
-    sys.stdout.write(text)
-    sys.stdout.flush()

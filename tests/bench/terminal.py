@@ -3,6 +3,7 @@
 python -m tests.bench.terminal
 """
 
+import compileall
 import json
 import random
 import tempfile
@@ -13,6 +14,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
+import chessclock
 from tests.bench.figures import SCRIPTS, percentile, private_home, table
 from tests.support.process import Program
 
@@ -147,10 +149,14 @@ def measure_extremes():
 
 
 def main():
+    compileall.compile_dir(Path(chessclock.__file__).parent, quiet=1)  # as an install does
     ours, theirs = defaultdict(list), defaultdict(list)
     for _ in range(ROUNDS):
         for _ in range(STARTS):
-            for name, time_text, seen in (("chessclock", "10+0", ours), ("termdown", "10m", theirs)):
+            for name, time_text, seen in (
+                ("chessclock", "10+0", ours),
+                ("termdown", "10m", theirs),
+            ):
                 with started(name, time_text) as program:
                     seen["start"].append(1000 * program.first_frame)
         measure_chessclock(ours)
@@ -165,7 +171,9 @@ def main():
         return [title, f"{a:.{digits}f} {unit}", f"{b:.{digits}f} {unit}", f"{a / b:.2f}×"]
 
     def spread(values):
-        return f"{median(values):.2f} ms median, {p99(values):.2f} ms p99, {max(values):.2f} ms most"
+        return (
+            f"{median(values):.2f} ms median, {p99(values):.2f} ms p99, {max(values):.2f} ms most"
+        )
 
     table(
         ["Figure", "chessclock", "termdown", "Ratio"],
