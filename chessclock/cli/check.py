@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from chessclock.cli import common
+from chessclock.cli import common, options
 from chessclock.core.durations import plural
 from chessclock.core.errors import SettingsError
 from chessclock.settings import wording
@@ -17,17 +17,17 @@ from chessclock.settings.models import Choices, Preset
 from chessclock.settings.notation import shell_hint
 from chessclock.settings.setup import combine
 
-app = common.new_app()
+app = options.new_app()
 
 
-@app.command(cls=common.ControlCommand)
+@app.command(cls=options.ControlCommand)
 def check(
     words: Annotated[list[str], typer.Argument(metavar="CONTROL|FILE", show_default=False)],
-    black_time: common.BlackTime = None,
-    rules: common.RulesName = None,
-    on_flag: common.OnFlagName = None,
-    config: common.ConfigFile = None,
-    preset_file: common.PresetFile = None,
+    black_time: options.BlackTime = None,
+    rules: options.RulesName = None,
+    on_flag: options.OnFlagName = None,
+    config: options.ConfigFile = None,
+    preset_file: options.PresetFile = None,
 ) -> None:
     """Validate a control, a preset or a settings file, and say in words what it means."""
     text = common.joined(words) or ""

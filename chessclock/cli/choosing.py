@@ -18,8 +18,6 @@ def choose(given: Choices, around: Surroundings) -> Choice:
     defaults = around.config.defaults
     if given.preset:
         return _named(given.preset, around)
-    if given.control:
-        return "", None
     if from_file := [each for each in around.catalog.listings if each.origin == FILE]:
         return _one_of(from_file, around)
     if defaults.preset:

@@ -1,4 +1,4 @@
-"""What the commands share: their typer set-up, options and output."""
+"""What the commands share: their surroundings, validation and output."""
 
 import os
 import re
@@ -6,10 +6,7 @@ import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
-
-import typer
-from typer.core import TyperCommand, TyperGroup
+from typing import NamedTuple
 
 from chessclock.core.errors import SettingsError
 from chessclock.settings.catalog import Catalog
@@ -33,49 +30,6 @@ class Surroundings(NamedTuple):
             display = config.display.model_copy(update={"plain": True})
             config = config.model_copy(update={"display": display})
         return cls(config, Catalog(config.presets, path, preset_file))
-
-
-class ControlCommand(TyperCommand):
-    """Takes `-5+3` for a control that is negative, not for an unknown option."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        options = [p for p in self.params if not getattr(p, "is_flag", True)]
-        takes_value = {name for option in options for name in option.opts}
-        marked = [
-            "−" + word[1:] if re.match(r"-[\d.]", word) and before not in takes_value else word
-            for before, word in zip(["", *args], args, strict=False)
-        ]
-        return super().parse_args(ctx, marked)
-
-
-class ListByDefault(TyperGroup):
-    """`results FILE` means `results list FILE`."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        first = args[0] if args else ""
-        is_misspelt_command = first.isalpha() and not Path(first).exists()
-        is_for_list = first not in (*self.commands, "--help", "-h") and not is_misspelt_command
-        if is_for_list and (args or not ctx.resilient_parsing):
-            args = ["list", *args]
-        return super().parse_args(ctx, args)
-
-
-def new_app(completion: bool = False, **more: Any) -> typer.Typer:
-    return typer.Typer(
-        add_completion=completion,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["--help", "-h"]},
-        **more,
-    )
-
-
-def preset_names(incomplete: str) -> list[str]:
-    try:
-        names = Surroundings.load(None).catalog.visible
-    except SettingsError:
-        return []
-    return [name for name in names if name.startswith(incomplete.lower())]
 
 
 def from_options(model: type[M], **options: object) -> M:
@@ -121,18 +75,4 @@ def shell_word(path: Path) -> str:
     return f'"{text}"' if os.name == "nt" else "'" + text.replace("'", "'\\''") + "'"
 
 
-def text_option(metavar: str, text: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, show_default=False, **more)
-
-
 NO_CHOICES = Choices.model_construct()
-ControlWords = Annotated[list[str] | None, typer.Argument(metavar="CONTROL", show_default=False)]
-ConfigFile = Annotated[Path | None, text_option("FILE", "Use this config file.", "--config")]
-PresetFile = Annotated[
-    Path | None, text_option("FILE", "Also know the presets in this file.", "--preset-file")
-]
-BlackTime = Annotated[str | None, text_option("CONTROL", "Black's control, for time odds.")]
-RulesName = Annotated[str | None, text_option("SET", "casual, fide or uschess.")]
-OnFlagName = Annotated[str | None, text_option("WHAT", "stop, continue or pass.")]
-Plain = Annotated[bool, typer.Option("--plain", help="One line per event.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace what is there.")]

@@ -28,7 +28,8 @@ _SHARED_OPTIONS = ("--config", "--preset-file")
 
 
 def main() -> None:
-    # Two savings at start-up: no collecting among imports, and no search for pydantic plug-ins.
+    # Two savings at start-up: no search for pydantic plug-ins, and no garbage collection until a
+    # `Loop` runs. Commands without one are over too soon to need it.
     gc.disable()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr):
@@ -67,6 +68,10 @@ def _dispatch(arguments: list[str]) -> None:
         from chessclock.cli.completion import complete
 
         return complete()
+    if arguments and arguments[0][:1].isdigit() and not any(w[:1] == "-" for w in arguments):
+        from chessclock.cli.start import play_control
+
+        sys.exit(play_control(" ".join(arguments)))
     at = 0
     while arguments[at : at + 1] and arguments[at].partition("=")[0] in _SHARED_OPTIONS:
         at += 1 if "=" in arguments[at] else 2
@@ -74,8 +79,6 @@ def _dispatch(arguments: list[str]) -> None:
     if command:
         arguments = arguments[at + 1 :] + arguments[:at]
     app = app_for(command)
-    gc.freeze()
-    gc.enable()
     app(arguments, prog_name=f"chessclock {command or ''}".strip(), windows_expand_args=False)
     return None
 

@@ -8,18 +8,12 @@ from typing import Annotated, Any
 import typer
 
 import chessclock
-from chessclock.cli import common
-from chessclock.cli.choosing import choose
-from chessclock.cli.common import Surroundings, text_option
-from chessclock.cli.sitting import Sitting
+from chessclock.cli import common, options, start
+from chessclock.cli.common import Surroundings
+from chessclock.cli.options import text_option
 from chessclock.core.errors import SettingsError
-from chessclock.play.match import Match
-from chessclock.records.results_file import check_writable
 from chessclock.settings import folders
 from chessclock.settings.models import Choices
-from chessclock.settings.notation import shell_hint
-from chessclock.settings.recent import remember
-from chessclock.settings.setup import combine
 from chessclock.settings.text import did_you_mean
 
 # Written out, because the generated help would not fit one screen.
@@ -61,12 +55,12 @@ Options, beside those of `chessclock --help`:
   --headless         no clock here: print the links, and save each game"""
 
 
-class _WrittenHelp(common.ControlCommand):
+class _WrittenHelp(options.ControlCommand):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         formatter.write(HOST_HELP if self.name == "host" else HELP)
 
 
-app, host_app = common.new_app(completion=True), common.new_app()
+app, host_app = options.new_app(completion=True), options.new_app()
 Text = Annotated[str | None, typer.Option()]
 
 
@@ -74,23 +68,23 @@ Text = Annotated[str | None, typer.Option()]
 @host_app.command("host", cls=_WrittenHelp)
 def play(
     context: typer.Context,
-    control: common.ControlWords = None,
+    control: options.ControlWords = None,
     preset: Annotated[
-        str | None, text_option("NAME", "", autocompletion=common.preset_names)
+        str | None, text_option("NAME", "", autocompletion=options.preset_names)
     ] = None,
-    preset_file: common.PresetFile = None,
-    config: common.ConfigFile = None,
+    preset_file: options.PresetFile = None,
+    config: options.ConfigFile = None,
     save: Text = None,
     no_save: Annotated[bool, typer.Option("--no-save")] = False,
     white: Text = None,
     black: Text = None,
-    black_time: common.BlackTime = None,
+    black_time: options.BlackTime = None,
     event: Text = None,
     round_name: Annotated[str | None, typer.Option("--round")] = None,
     board: Text = None,
-    rules: common.RulesName = None,
-    on_flag: common.OnFlagName = None,
-    plain: common.Plain = False,
+    rules: options.RulesName = None,
+    on_flag: options.OnFlagName = None,
+    plain: options.Plain = False,
     referee: Annotated[bool, typer.Option("--referee")] = False,
     fen: Text = None,
     engine: Text = None,
@@ -115,21 +109,12 @@ def play(
         black_control=black_time, event=event, round=round_name, board=board, rules=rules,
         on_flag=on_flag, engine=engine, engine_side=engine_side,
     )  # fmt: skip
-    name, chosen = choose(given, around)
-    more = _referee_values(fen) if referee or fen or engine else {"engine": None}
-    more |= {"preset": "" if typed else name} | ({"save": None} if no_save else {})
-    setup = combine(around.config.defaults, chosen, given, **more)
-    if setup.referee and setup.terms.rules.on_flag == "pass":
-        raise SettingsError('chess has no passing, so --referee cannot go with on_flag "pass"')
-    if setup.save is not None:
-        check_writable(setup.save)
-
-    sitting = Sitting(around.config, headless)
-    sitting.notices += [shell_hint(typed or ""), *around.catalog.unreadable.values()]
-    sitting.chores.append(lambda: remember(setup.preset or str(setup.control)))
+    refereed = _referee_values(fen) if referee or fen or engine else {}
+    setup = start.settle(given, around, refereed | ({"save": None} if no_save else {}))
+    sitting = start.sit_down(setup, around, typed, headless)
     if hosting:
         sitting.listen(listen, port)
-    sys.exit(sitting.run(Match(setup, sitting.worker, sitting.hosting)))
+    sys.exit(sitting.play(setup))
 
 
 def _show_version() -> None:

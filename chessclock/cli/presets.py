@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from chessclock.cli import common
+from chessclock.cli import common, options
 from chessclock.cli.check import describe
-from chessclock.cli.common import Surroundings, text_option
+from chessclock.cli.common import Surroundings
+from chessclock.cli.options import text_option
 from chessclock.settings import folders, library, wording
 from chessclock.settings.catalog import Catalog, Listing, listings_in
 from chessclock.settings.config import Config
@@ -18,13 +19,13 @@ from chessclock.settings.files import shown
 from chessclock.settings.models import Preset, PresetFile
 from chessclock.terminal.report import columns
 
-app = common.new_app(cls=common.ListByDefault, help="List, keep and share presets.")
-KnownName = Annotated[str, typer.Argument(metavar="NAME", autocompletion=common.preset_names)]
+app = options.new_app(cls=options.ListByDefault, help="List, keep and share presets.")
+KnownName = Annotated[str, typer.Argument(metavar="NAME", autocompletion=options.preset_names)]
 Switch = Annotated[bool | None, typer.Option(show_default=False)]
 
 
 @app.command("list")
-def list_presets(config: common.ConfigFile = None, preset_file: common.PresetFile = None) -> None:
+def list_presets(config: options.ConfigFile = None, preset_file: options.PresetFile = None) -> None:
     """List the presets, and where each comes from (the default)."""
     catalog = Surroundings.load(config, preset_file).catalog
     rows = [("Name", "Control", "Rules", "From", "Description")]
@@ -38,7 +39,7 @@ def list_presets(config: common.ConfigFile = None, preset_file: common.PresetFil
 
 @app.command()
 def show(
-    name: KnownName, config: common.ConfigFile = None, preset_file: common.PresetFile = None
+    name: KnownName, config: options.ConfigFile = None, preset_file: options.PresetFile = None
 ) -> None:
     """Say in words what a preset means."""
     around = Surroundings.load(config, preset_file)
@@ -47,21 +48,21 @@ def show(
     common.say([f"  From: {_source(around.catalog, listing)}, {shown(listing.path)}"])
 
 
-@app.command(cls=common.ControlCommand)
+@app.command(cls=options.ControlCommand)
 def save(
     name: Annotated[str, typer.Argument(metavar="NAME")],
     control: Annotated[list[str], typer.Argument(metavar="CONTROL")],
     description: Annotated[str | None, text_option("TEXT", "Shown in lists.")] = None,
-    black_time: common.BlackTime = None,
-    rules: common.RulesName = None,
-    on_flag: common.OnFlagName = None,
+    black_time: options.BlackTime = None,
+    rules: options.RulesName = None,
+    on_flag: options.OnFlagName = None,
     next_period: Annotated[str | None, text_option("WHEN", "moves or flag.")] = None,
     penalty: Annotated[str | None, text_option("TIME", "For an illegal move.")] = None,
     increment_first: Switch = None,
     guard: Switch = None,
     armageddon: Switch = None,
-    force: common.Force = False,
-    config: common.ConfigFile = None,
+    force: options.Force = False,
+    config: options.ConfigFile = None,
 ) -> None:
     """Keep a control under a name."""
     preset = common.from_options(
@@ -75,8 +76,8 @@ def save(
 @app.command()
 def add(
     file: Annotated[Path, typer.Argument(metavar="FILE")],
-    force: common.Force = False,
-    config: common.ConfigFile = None,
+    force: options.Force = False,
+    config: options.ConfigFile = None,
 ) -> None:
     """Keep the presets of a file that someone shared."""
     _keep({listing.name: listing.preset for listing in listings_in(file)}, config, force)
@@ -85,10 +86,10 @@ def add(
 @app.command()
 def export(
     names: Annotated[
-        list[str], typer.Argument(metavar="NAME...", autocompletion=common.preset_names)
+        list[str], typer.Argument(metavar="NAME...", autocompletion=options.preset_names)
     ],
-    config: common.ConfigFile = None,
-    preset_file: common.PresetFile = None,
+    config: options.ConfigFile = None,
+    preset_file: options.PresetFile = None,
 ) -> None:
     """Write presets as a TOML file to standard output."""
     catalog = Surroundings.load(config, preset_file).catalog
@@ -96,7 +97,7 @@ def export(
 
 
 @app.command()
-def remove(name: KnownName, config: common.ConfigFile = None) -> None:
+def remove(name: KnownName, config: options.ConfigFile = None) -> None:
     """Remove one of your own presets."""
     listing = library.remove(Surroundings.load(config).catalog, name)
     common.say([f"Removed {listing.name} ({wording.short_form(listing.preset.terms)})."])

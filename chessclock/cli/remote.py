@@ -6,23 +6,23 @@ from typing import Annotated
 
 import typer
 
-from chessclock.cli import common
+from chessclock.cli import common, options
 from chessclock.play.loop import Loop
 from chessclock.terminal.presenter import Presenter
 from chessclock.terminal.session import Terminal
 
-join_app, watch_app = common.new_app(), common.new_app()
+join_app, watch_app = options.new_app(), options.new_app()
 Link = Annotated[str, typer.Argument(metavar="URL")]
 
 
 @join_app.command()
-def join(link: Link, config: common.ConfigFile = None, plain: common.Plain = False) -> None:
+def join(link: Link, config: options.ConfigFile = None, plain: options.Plain = False) -> None:
     """Take a seat at a hosted clock, with the host's white or black link."""
     _follow(link, config, plain, playing=True)
 
 
 @watch_app.command()
-def watch(link: Link, config: common.ConfigFile = None, plain: common.Plain = False) -> None:
+def watch(link: Link, config: options.ConfigFile = None, plain: options.Plain = False) -> None:
     """Follow a hosted clock."""
     _follow(link, config, plain, playing=False)
 

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from chessclock.cli import common
-from chessclock.cli.common import text_option
+from chessclock.cli import common, options
+from chessclock.cli.options import text_option
 from chessclock.core.durations import plural
 from chessclock.core.errors import SettingsError, StorageError
 from chessclock.core.state import DRAW
@@ -22,7 +22,9 @@ from chessclock.settings.models import Choices
 from chessclock.settings.text import quoted
 from chessclock.terminal.report import close_up, columns, summary
 
-app = common.new_app(cls=common.ListByDefault, help="List, look at, amend and export saved games.")
+app = options.new_app(
+    cls=options.ListByDefault, help="List, look at, amend and export saved games."
+)
 
 Files = Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", show_default=False)]
 FilesAndGame = Annotated[
@@ -43,7 +45,7 @@ def list_games(
     player: Player = None,
     event: Event = None,
     round_name: Round = None,
-    config: common.ConfigFile = None,
+    config: options.ConfigFile = None,
 ) -> None:
     """List games, oldest first (the default)."""
     games = _filtered(_collect(files, config), player, event, round_name).games
@@ -59,7 +61,7 @@ def list_games(
 
 
 @app.command()
-def show(words: FilesAndGame = None, config: common.ConfigFile = None) -> None:
+def show(words: FilesAndGame = None, config: options.ConfigFile = None) -> None:
     """Draw one game. GAME is its number or id in the list; without it, the latest."""
     files, which = _split(words)
     game = _collect(files, config).pick(which).in_full()
@@ -72,7 +74,7 @@ def show_standings(
     player: Player = None,
     event: Event = None,
     round_name: Round = None,
-    config: common.ConfigFile = None,
+    config: options.ConfigFile = None,
 ) -> None:
     """Give the points of every named player."""
     games = _filtered(_collect(files, config), player, event, round_name).games
@@ -99,7 +101,7 @@ def amend(
     black: Annotated[str | None, text_option("NAME", "Black's name.")] = None,
     event: Annotated[str | None, text_option("TEXT", "The event.")] = None,
     round_name: Annotated[str | None, text_option("TEXT", "The round.", "--round")] = None,
-    config: common.ConfigFile = None,
+    config: options.ConfigFile = None,
 ) -> None:
     """Amend a game's result or names. GAME is its number or id in the list."""
     values = common.from_options(
@@ -129,7 +131,7 @@ def export(
     player: Player = None,
     event: Event = None,
     round_name: Round = None,
-    config: common.ConfigFile = None,
+    config: options.ConfigFile = None,
 ) -> None:
     """Write games as PGN, CSV or JSON."""
     kind = (kind or (output.suffix[1:] if output else "") or "pgn").lower()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from chessclock.cli import common
+from chessclock.cli import common, options
 from chessclock.cli.farewell import ago
 from chessclock.cli.sitting import Sitting
 from chessclock.core.durations import reading
@@ -20,21 +20,21 @@ from chessclock.settings.models import Choices
 from chessclock.terminal.picker import Option, Picker
 from chessclock.terminal.session import has_terminal
 
-app = common.new_app()
+app = options.new_app()
 
 
 @app.command()
 def resume(
     game_id: Annotated[str | None, typer.Argument(metavar="[ID]", show_default=False)] = None,
-    save: Annotated[str | None, common.text_option("FILE", "Save here instead.")] = None,
+    save: Annotated[str | None, options.text_option("FILE", "Save here instead.")] = None,
     take_over: Annotated[
         bool, typer.Option("--take-over", help="Replace the game's host, even a frozen one.")
     ] = False,
     headless: Annotated[
         bool, typer.Option("--headless", help="Host it with no clock here.")
     ] = False,
-    config: common.ConfigFile = None,
-    plain: common.Plain = False,
+    config: options.ConfigFile = None,
+    plain: options.Plain = False,
 ) -> None:
     """Reopen a game that was cut off, quit or reset. It comes back paused."""
     settings = common.Surroundings.load(config, plain=plain).config

@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING
 
 from chessclock.cli import common
 from chessclock.cli.farewell import farewell, mention_cut_off
+from chessclock.core.errors import SupersededError
 from chessclock.play.loop import Loop
 from chessclock.play.match import Match
 from chessclock.play.table import Table
 from chessclock.play.worker import Worker
-from chessclock.records.journal import SupersededError
-from chessclock.records.journal_format import Hosting
 from chessclock.settings.config import Config
+from chessclock.settings.setup import Setup
 from chessclock.terminal.controller import Controller
 from chessclock.terminal.presenter import Presenter
 from chessclock.terminal.session import Terminal
 
 if TYPE_CHECKING:
     from chessclock.net.links import Listener
+    from chessclock.records.journal_format import Hosting
 
 _BY_CHOICE = (0, 130)  # Q and Ctrl+C; any other way out leaves the game marked as cut off
 _SWITCH_SECONDS = 0.0002  # how long a busy thread can keep a press from its stamp
@@ -36,21 +37,20 @@ class Sitting:
         self._listener: Listener | None = None
         self._tell: Callable[[str], object] = lambda text: common.say([text], error=True)
 
-    @property
-    def hosting(self) -> Hosting | None:
-        return self._listener and self._listener.hosting
-
     def listen(self, address: str | None, port: int | None) -> None:
         common.require_extra("net", "websockets")
         from chessclock.net.links import Listener
 
         self._listener = Listener.fresh(address, port, headless=self._terminal is None)
 
-    def listen_again(self, hosting: Hosting) -> None:
+    def listen_again(self, hosting: "Hosting") -> None:
         common.require_extra("net", "websockets")
         from chessclock.net.links import Listener
 
         self._listener = Listener.succeeding(hosting)
+
+    def play(self, setup: Setup) -> int:
+        return self.run(Match(setup, self.worker, self._listener and self._listener.hosting))
 
     def run(self, match: Match) -> int:
         sys.setswitchinterval(_SWITCH_SECONDS)
@@ -118,8 +118,9 @@ class Sitting:
     def _after_first_frame(self) -> None:
         if self._terminal is not None:
             self._terminal.wait_until_shown()
-        import filelock  # noqa: F401 (slow to load, and the first press will need it)
+        from chessclock.records import journal
 
+        journal.prepare()
         if text := mention_cut_off():
             self.loop.post(lambda now: self._tell(text))
         for chore in self.chores:

@@ -15,3 +15,8 @@ class RefusedError(Exception):
 
 class StorageError(Exception):
     """A file or a connection could not be read or written."""
+
+
+class SupersededError(StorageError):
+    def __init__(self) -> None:
+        super().__init__("another chessclock has taken this game over, so this one has stopped")

@@ -1,5 +1,6 @@
 """The one thread that changes a game. Others hand it tasks, which are stamped as they arrive."""
 
+import gc
 import os
 import signal
 import sys
@@ -42,6 +43,8 @@ class Loop:
 
     def run(self) -> int:
         """Until `stop`; returns its status."""
+        gc.freeze()  # what start-up made stays for good, so no collection need walk it mid-game
+        gc.enable()
         self.status = None
         self.post()
         due: dict[Watcher, int | None] = {}

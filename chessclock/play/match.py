@@ -1,22 +1,24 @@
 """One game at the board: every command is applied, journalled and, at the end, saved."""
 
+from __future__ import annotations
+
 import os
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from chessclock.core import commands as c
 from chessclock.core.durations import MILLISECOND
-from chessclock.core.errors import RefusedError, StorageError
+from chessclock.core.errors import RefusedError, StorageError, SupersededError
 from chessclock.core.game import Game
 from chessclock.core.history import plies
 from chessclock.core.snapshot import Snapshot
 from chessclock.core.state import State, Status, Terms
 from chessclock.play.worker import Worker
-from chessclock.records.journal import Journal, SupersededError
-from chessclock.records.journal_format import Header, Hosting, Stored, entry_fields
 from chessclock.settings.setup import Setup
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # all loaded after the first frame, or not at all
+    from chessclock.records.journal import Journal
+    from chessclock.records.journal_format import Hosting, Stored
     from chessclock.records.record import GameRecord
     from chessclock.referee.position import Position
 
@@ -49,7 +51,7 @@ class Match:
         self._seat_referee()
 
     @classmethod
-    def resumed(cls, stored: Stored, journal: Journal, worker: Worker, now: int) -> "Match":
+    def resumed(cls, stored: Stored, journal: Journal, worker: Worker, now: int) -> Match:
         match = cls(stored.setup, worker, stored.header.hosting, journal.generation)
         match.id, match.game, match.started = stored.header.id, stored.game, stored.started
         match.answers = stored.answers
@@ -85,6 +87,9 @@ class Match:
     def journal(self) -> Journal:
         """Begun at first need, so that a clock which is opened and closed leaves nothing behind."""
         if self._journal is None:
+            from chessclock.records.journal import Journal
+            from chessclock.records.journal_format import Header
+
             header = Header(id=self.id, gen=self.generation, setup=self.setup, hosting=self.hosting)
             self._journal = Journal.begin(header)
         return self._journal
@@ -198,7 +203,7 @@ class Match:
 
     def _commit(self, more: dict[str, Any] | None = None) -> None:
         for entry in self.game.entries[self._written :]:
-            self.journal.write(entry_fields(entry) | (more or {}))
+            self.journal.write_entry(entry, more or {})
             self._written += 1
         if self.state.status is not Status.RUNNING:  # else the next note does it
             self.journal.sync()

@@ -12,8 +12,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from chessclock.core.errors import StorageError
-from chessclock.records.journal_format import Header, encode, raises_generation
+from chessclock.core.commands import Entry
+from chessclock.core.errors import StorageError, SupersededError
+from chessclock.records.journal_format import Header, encode, entry_fields, raises_generation
 from chessclock.settings import folders
 from chessclock.settings.files import shown, sync_folder, why
 
@@ -23,9 +24,11 @@ if TYPE_CHECKING:
 _APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 
 
-class SupersededError(StorageError):
-    def __init__(self) -> None:
-        super().__init__("another chessclock has taken this game over, so this one has stopped")
+def prepare() -> None:
+    """Load and build ahead what the first command would otherwise wait for."""
+    import filelock  # noqa: F401
+
+    Header.model_rebuild()
 
 
 def open_path(game_id: str) -> Path:
@@ -105,6 +108,9 @@ class Journal:
                 raise SupersededError
             self._waiting += encode({"gen": self.generation, **fields})
             self._flush()
+
+    def write_entry(self, entry: Entry, more: dict[str, Any]) -> None:
+        self.write(entry_fields(entry) | more)
 
     def sync(self) -> None:
         """Have what was written put on the disk, without waiting for it."""

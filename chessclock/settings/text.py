@@ -4,17 +4,18 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-_BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_BREAKS = r"[\t-\r\x85\u2028\u2029]"
+_CONTROLS = r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]"
 # Bidi controls and invisible spaces. The joiners stay, because some scripts spell with them.
-_INVISIBLE = re.compile(r"[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]")
+_INVISIBLE = r"[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]"
 
 
 def clean(text: str) -> str:
     """One printable line."""
     if text.isascii() and text.isprintable():
         return text
-    text = _CONTROLS.sub("\ufffd", _BREAKS.sub(" ", _INVISIBLE.sub("", text)))
+    for pattern, stand_in in ((_INVISIBLE, ""), (_BREAKS, " "), (_CONTROLS, "\ufffd")):
+        text = re.sub(pattern, stand_in, text)
     return unicodedata.normalize("NFC", text)
 
 
