@@ -64,10 +64,10 @@ class Clock:
         return self._game.snapshot(self._now())
 
     def remaining(self, side: Side) -> timedelta:
-        return self.snapshot().remaining(Side(side))
+        return self.snapshot().remaining(side)
 
     def moves(self, side: Side) -> int:
-        return self.snapshot().moves(Side(side))
+        return self.snapshot().moves(side)
 
     @property
     def turn(self) -> Side:

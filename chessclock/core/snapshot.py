@@ -44,7 +44,7 @@ class Snapshot:
         return cls(state.status, state.turn, white, black, state.fallen, state.ending, version)
 
     def __getitem__(self, side: Side) -> Face:
-        return self.white if side is Side.WHITE else self.black
+        return self.white if Side(side) is Side.WHITE else self.black
 
     def remaining(self, side: Side) -> timedelta:
         return to_timedelta(max(0, self[side].time))

@@ -93,6 +93,8 @@ def tokenise(text: str) -> list[Token]:
             raise SettingsError("a time cannot be negative")
         elif word == "." and not re.match(r"[0-9.]", text[match.end() :]):
             continue  # the stop after "min." or a sentence
+        elif word == "-" and not spaced and text[match.end() : match.end() + 1].isalpha():
+            continue  # "a 5-second delay"
         elif word not in _WORDS:
             raise SettingsError(f"not a time control ({quoted(word)} is not understood)")
         elif _WORDS[word]:

@@ -35,5 +35,5 @@ def _square(piece: str, name: str, last_move: str, look: Look) -> Span:
     style = _MOVED if name in (last_move[:2], last_move[2:4]) else _DARK if is_dark else _LIGHT
     symbol = piece if look.ascii else _PIECES.get(piece, piece)
     if piece == ".":
-        symbol = look.text("·") if is_dark else " "  # the dots show the squares without colour
+        symbol = "·" if is_dark else " "  # the dots show the squares without colour
     return Span(f" {symbol} ", PLAIN if look.theme == "mono" else style)

@@ -52,9 +52,7 @@ def note_lines(dial: Dial, width: int) -> list[str]:
 
 @lru_cache(maxsize=4)
 def panel(dial: Dial, look: Look, font: Font, width: int, height: int) -> list[Row]:
-    top_left, top_right, low_left, low_right, across, upright = list(
-        look.text(_FRAMES[dial.stance])
-    )
+    top_left, top_right, low_left, low_right, across, upright = list(_FRAMES[dial.stance])
     edge, inside, ink = _styles(dial, look)
     notes, inner = note_lines(dial, width), height - MARGIN_ROWS
     above = min((inner - font.rows) // 2, inner - font.rows - len(notes))
@@ -70,12 +68,12 @@ def panel(dial: Dial, look: Look, font: Font, width: int, height: int) -> list[R
     label = " · ".join(filter(None, (_LABELS[dial.stance], "LOW" * dial.low, _delay(dial))))
     key, moves = dial.key and f"[{dial.key}]", plural(dial.moves, "move")
     return [
-        _rail(top_left, across, top_right, look.text(dial.title), key, width, edge),
+        _rail(top_left, across, top_right, dial.title, key, width, edge),
         *([empty] * (above - 1) + [margin] * (above > 0)),
         *((side, *row, side) for row in digits),
         *under,
-        *((side, *centred(look.text(note), width - 2, inside), side) for note in notes),
-        _rail(low_left, across, low_right, look.text(label), moves, width, edge),
+        *((side, *centred(note, width - 2, inside), side) for note in notes),
+        _rail(low_left, across, low_right, label, moves, width, edge),
     ]
 
 
@@ -89,7 +87,7 @@ def line(dial: Dial, look: Look, width: int) -> Row:
         text = f"{mark}{dial.time}" if width > len(dial.time) else dial.time
     else:
         text = f"{mark} {flush_left(dial.title, room)[0].text}{time}{tail}"
-    return flush_left(look.text(text), width, _styles(dial, look)[2])
+    return flush_left(text, width, _styles(dial, look)[2])
 
 
 def _delay(dial: Dial) -> str:
@@ -128,7 +126,7 @@ def _glyph_spans(char: str, font: Font, look: Look, ink: Style, spaced: bool) ->
     rows = glyph(char, font)
     if look.ascii and font.stroke > 1:  # letters make poor half blocks, so take whole cells
         rows = tuple(row.replace("▀", "█").replace("▄", " ") for row in rows)
-    return tuple(Span(" " * font.gap * spaced + look.text(row), ink) for row in rows)
+    return tuple(Span(" " * font.gap * spaced + row, ink) for row in rows)
 
 
 @lru_cache(maxsize=16)

@@ -27,14 +27,14 @@ _MIN_CLOCKS_WIDTH = 24
 
 
 def draw(scene: Scene, look: Look, width: int, height: int) -> Frame:
-    header = _header(scene.card, look, width)
-    notice = _notice(scene.notice, look, width) or [blank(width)]
+    header = _header(scene.card, width)
+    notice = _notice(scene.notice, width) or [blank(width)]
     footer = [
         _headline(scene, look, width),
         *notice,
-        *_dialog(scene, look, width),
+        *_dialog(scene, width),
     ]
-    footer.append(_hints(scene.hints, look, width))
+    footer.append(_hints(scene.hints, width))
     body = _body(scene, look, width, height - len(header) - len(footer))
     return [*header, *body, *footer] if body else _as_lines(scene, look, width, height)
 
@@ -74,7 +74,7 @@ def _as_lines(scene: Scene, look: Look, width: int, height: int) -> Frame:
             )
         ]
     rows = [dial.line(each, look, width) for each in scene.dials]
-    notice, dialog = _notice(scene.notice, look, width), _dialog(scene, look, width)
+    notice, dialog = _notice(scene.notice, width), _dialog(scene, width)
     if scene.panel:
         rows += (dialog + notice)[-(height - 2) :] if height > 2 else []
     else:
@@ -83,19 +83,17 @@ def _as_lines(scene: Scene, look: Look, width: int, height: int) -> Frame:
             *dialog,
             *notice,
         ]
-    rows.append(_hints(scene.hints, look, width))
+    rows.append(_hints(scene.hints, width))
     for each in scene.dials:
         if each.notes:
-            rows.append(
-                flush_left(look.text(f"{each.side.title()}: {' · '.join(each.notes)}"), width)
-            )
-    rows += _header(scene.card, look, width)
+            rows.append(flush_left(f"{each.side.title()}: {' · '.join(each.notes)}", width))
+    rows += _header(scene.card, width)
     return (rows + [blank(width)] * height)[:height]
 
 
 @lru_cache(maxsize=2)
-def _header(card: Card, look: Look, width: int) -> list[Row]:
-    control, rules = look.text(f" {card.control}"), look.text(f"{card.rules} ")
+def _header(card: Card, width: int) -> list[Row]:
+    control, rules = f" {card.control}", f"{card.rules} "
     room = width - cell_len(rules)
     if cell_len(control) < room:
         rows = [(*flush_left(control, room, BOLD), Span(rules, DIM))]
@@ -103,25 +101,25 @@ def _header(card: Card, look: Look, width: int) -> list[Row]:
         rows = [flush_left(control, width, BOLD), flush_left(f" {rules}", width, DIM)]
     parts = filter(None, (card.words, card.occasion))
     lines = wrapped(parts, max(1, width - 2), " · ")[:3]
-    return rows + [flush_left(look.text(f" {text}"), width) for text in lines]
+    return rows + [flush_left(f" {text}", width) for text in lines]
 
 
 def _headline(scene: Scene, look: Look, width: int) -> Row:
     style = BANNER if scene.status in (Status.PAUSED, Status.OVER) else BOLD
     style = f"{look.alarm_fill()} {BOLD}" if scene.alarm else style
-    return centred(look.text(scene.headline), width, style)
+    return centred(scene.headline, width, style)
 
 
-def _notice(text: str, look: Look, width: int) -> list[Row]:
+def _notice(text: str, width: int) -> list[Row]:
     lines = wrapped(text.split(), width)[:4]
-    return [centred(look.text(each), width, BOLD) for each in lines]
+    return [centred(each, width, BOLD) for each in lines]
 
 
-def _dialog(scene: Scene, look: Look, width: int) -> list[Row]:
+def _dialog(scene: Scene, width: int) -> list[Row]:
     lines = [part for text in scene.panel for part in wrapped([text], max(1, width - 2))]
-    rows = [flush_left(look.text(f" {text}"), width) for text in lines]
+    rows = [flush_left(f" {text}", width) for text in lines]
     if scene.entry is not None:
-        text = look.text(" {} {}".format(*scene.entry))
+        text = " {} {}".format(*scene.entry)
         while cell_len(text) >= width and text:
             text = text[1:]  # keep the end, where the typing is
         cursor = blank(1, BANNER)
@@ -130,12 +128,12 @@ def _dialog(scene: Scene, look: Look, width: int) -> list[Row]:
 
 
 @lru_cache(maxsize=8)
-def _hints(hints: tuple[tuple[str, str], ...], look: Look, width: int) -> Row:
+def _hints(hints: tuple[tuple[str, str], ...], width: int) -> Row:
     spans: list[Span] = []
     room = width
     for key, action in hints:
         gap = "   " if spans else ""
         if (room := room - cell_len(f"{gap}{key} {action}")) < 0:
             break
-        spans += [Span(gap + key, BOLD), Span(look.text(f" {action}"), PLAIN)]
+        spans += [Span(gap + key, BOLD), Span(f" {action}", PLAIN)]
     return padded(spans, width)

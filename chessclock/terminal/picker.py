@@ -90,7 +90,7 @@ class Picker(Generic[T]):
         self, matches: list[Option[T]], index: int, typed: str, look: Look, width: int, height: int
     ) -> Frame:
         def line(text: str, style: Style = PLAIN) -> Row:
-            return flush_left(look.text(text), width, style)
+            return flush_left(text, width, style)
 
         room = max(1, height - _DETAIL_ROWS - 4)
         first = max(0, index - room + 1)

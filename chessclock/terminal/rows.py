@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from chessclock.terminal.look import PLAIN, Style
+from chessclock.terminal.look import PLAIN, Look, Style
 
 
 class Span(NamedTuple):
@@ -49,6 +49,12 @@ def padded(spans: Iterable[Span], width: int, style: Style = PLAIN) -> Row:
 def beside(left: Frame, right: Frame, gap: int = 0) -> list[Row]:
     between = blank(gap) if gap else ()
     return [a + between + b for a, b in zip(left, right, strict=True)]
+
+
+def in_characters_of(look: Look, frame: Frame) -> Frame:
+    if not look.ascii:
+        return frame
+    return [tuple(Span(look.text(text), style) for text, style in row) for row in frame]
 
 
 def wrapped(parts: Iterable[str], width: int, joiner: str = " ") -> list[str]:

@@ -13,7 +13,7 @@ from rich.segment import Segment, SegmentLines
 from rich.style import Style
 
 from chessclock.terminal.look import Look
-from chessclock.terminal.rows import Frame, Row
+from chessclock.terminal.rows import Frame, Row, in_characters_of
 
 Picture = Callable[[Look, int, int], Frame]
 Patch = tuple[int, int, Row]  # column, row, and what to write there
@@ -62,7 +62,7 @@ class Screen:
         self._shown = []
 
     def paint(self, picture: Picture) -> None:
-        frame = picture(self._look, *self._size)
+        frame = in_characters_of(self._look, picture(self._look, *self._size))
         patches = _changes(self._shown or [()] * len(frame), frame)
         if not self.takes_escapes:
             _patch_old_windows(patches)

@@ -1,0 +1,74 @@
+"""Starting, saving and listing as a results file grows, against a file with one game.
+
+python -m tests.bench.results
+"""
+
+import random
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from chessclock.records import results_text, revisions
+from tests.bench.figures import SCRIPTS, table
+from tests.bench.terminal import started
+from tests.support.records import record
+
+SIZES, RUNS = (1, 1_000, 10_000), 9
+
+
+def forty_move_game(number, chance):
+    table = record(f"a{number:015x}", f"Player {number % 97}", f"Player {number % 89}").as_table()
+    for side in ("white", "black"):
+        for name in ("move_times", "clocks"):
+            table[side][name] = [round(chance.uniform(0, 300), 3) for _ in range(40)]
+    return results_text.dump(table)
+
+
+def timed(job):
+    began = time.perf_counter()
+    job()
+    return time.perf_counter() - began
+
+
+def first_frame(path):
+    with started("chessclock", "10+0", "--save", path) as program:
+        return program.first_frame
+
+
+def listing(path):
+    command = [SCRIPTS / "chessclock", "results", path]
+    return timed(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
+
+
+def main():
+    chance = random.Random(1)
+    games = [forty_move_game(number, chance) for number in range(max(SIZES))]
+    jobs = {
+        "Start to first frame": first_frame,
+        "Add a game": lambda path: timed(
+            lambda: revisions.save(path, record(chance.randbytes(8).hex()))
+        ),
+        "Save the first game again": lambda path: timed(
+            lambda: revisions.save(path, record("a" + "0" * 15))
+        ),
+        "`chessclock results`": listing,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{size}.toml") for size in SIZES]
+        for size, path in zip(SIZES, paths, strict=True):
+            path.write_text("\n".join([results_text.NEW_FILE, *games[:size]]))
+        rows = []
+        for title, job in jobs.items():
+            runs = [[job(path) for path in paths] for _ in range(RUNS)]
+            times = [median(column) for column in zip(*runs, strict=True)]
+            rows.append([title, *(f"{1000 * t:,.0f} ms ({t / times[0]:.1f}×)" for t in times)])
+        sizes = [
+            f"{n:,} ({p.stat().st_size / 1e6:.1f} MB)" for n, p in zip(SIZES, paths, strict=True)
+        ]
+    table(["Games in the file", *sizes], rows)
+
+
+if __name__ == "__main__":
+    main()

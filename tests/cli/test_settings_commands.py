@@ -1,0 +1,148 @@
+import json
+import subprocess
+import tomllib
+from pathlib import Path
+
+import jsonschema
+import pytest
+from typer.main import get_command
+
+import chessclock
+from chessclock.cli import common
+from chessclock.cli.main import COMMANDS, app_for
+from tests.support.cases import ROOT
+from tests.support.window import COMMAND
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("abc", "5+3"), ("-5+3", "negative"), ("check -1h", "negative"), ("181", "over 3 hours"),
+        ("5 --black-time 4h", '--black-time: "4h": 240 minutes is over 3 hours'),
+        ("--preset blits", 'did you mean "blitz"'), ("blitz", "--preset blitz"),
+        ("blits", "--preset blitz"), ("result", 'did you mean "results"'),
+        ("--preset ../../etc/passwd", "no such file"), ("--preset none.toml", "no such file"),
+        ("5 --rules fida", 'did you mean "fide"'), ("5 --on-flag pass", "per-move"),
+        ("5 --board x", "--board"), ("5 --config none.toml", "no such file"),
+        ("5 --save a --no-save", "contradict"), ("5 --port 1", "chessclock host"),
+        ("5 --prest x", "--preset"), ("5+3", "needs a terminal"), ("", "give a control"),
+        ("resume", "no game to resume"), ("resume abc", "no game has an id"),
+        ("5 --fen nonsense", "not a FEN"), ("presets lst", "list"),
+        ("presets remove blitz", "built in"),
+        ("presets save ../x 5", "cannot name a preset"), ("presets save x -5", "negative"),
+    ],
+)  # fmt: skip
+def test_bad_usage_gets_status_2_and_the_cause(cli, words, message):
+    outcome = cli(*words.split())
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+
+
+@pytest.mark.parametrize("path", ["missing/r.toml", ".", "locked.toml", "notes.txt"])
+def test_a_results_file_that_cannot_be_written_is_refused_before_the_game(cli, path):
+    Path("locked.toml").touch(mode=0o444)
+    Path("notes.txt").write_text("milk, eggs")
+    outcome = cli("5+3", "--save", path)
+    assert (outcome.status, "cannot save to" in outcome.err) == (1, True)
+
+
+@pytest.mark.parametrize(("words", "extra"), [("5 --referee", "referee"), ("join x", "net")])
+def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch, words, extra):
+    monkeypatch.setattr(common, "find_spec", lambda name: None)
+    assert f'pip install ".[{extra}]"' in cli(*words.split()).err
+
+
+def test_the_version(cli):
+    assert cli("--version").out == f"chessclock {chessclock.__version__}\n"
+
+
+def test_help_fits_one_screen_opens_with_examples_and_misses_nothing(cli):
+    text = cli("--help").out
+    lines = text.splitlines()
+    assert (lines[0], len(lines) < 24, max(map(len, lines)) <= 80) == ("Examples:", True, True)
+    options = {
+        name for each in get_command(app_for(None)).params for name in each.opts if "--" in name
+    }
+    assert [
+        name for name in (*options, *COMMANDS) if name not in text + cli("host", "-h").out
+    ] == []
+
+
+def test_check_says_what_a_control_means(cli):
+    assert cli("check", "25", "d5").out.startswith(
+        "25 d5: 25 minutes, with a delay of 5 seconds a move"
+    )
+    assert cli("check", "180").status == 0
+    assert "shell cut off" in cli("check", "G/30").out
+    assert "fingerprint #8EC0AE" in cli("check", "fide-blitz").out
+    assert "valid config file" in cli("check", ROOT / "config.example.toml").out
+
+
+def test_check_reports_all_of_a_files_faults_at_once(cli):
+    Path("club.toml").write_text(
+        '[presets.a]\ncontrol = "-1"\n[presets.b]\ncontrol = 200\nrule = "fide"'
+    )
+    outcome = cli("check", "club.toml")
+    assert outcome.status == 2
+    assert all(text in outcome.err for text in ("negative", "over 3 hours", 'did you mean "rules"'))
+
+
+def test_a_preset_travels_from_one_machine_to_another(cli, monkeypatch, tmp_path):
+    options = (
+        "--description",
+        "Café [/b]",
+        "--black-time",
+        "4",
+        "--rules",
+        "fide",
+        "--penalty",
+        "30s",
+    )
+    cli("presets", "save", "Play-Off", "5", "d2", *options, "--armageddon", "--no-guard")
+    shown = cli("presets", "show", "play-off").out.splitlines()[:-1]
+    Path("mail.toml").write_text(cli("presets", "export", "play-off", "blitz").out, "utf-8")
+    monkeypatch.setenv("CHESSCLOCK_HOME", str(tmp_path / "elsewhere"))
+    assert "Café [/b]" in cli("presets", "add", "mail.toml").out
+    assert cli("presets", "show", "play-off").out.splitlines()[:-1] == shown
+    assert "user (shadows built-in)" in cli("presets").out
+    assert cli("presets", "add", "mail.toml").status == 0  # the same again replaces nothing
+    assert cli("presets", "remove", "blitz").status == 0
+    assert "shadows" not in cli("presets").out
+
+
+def test_add_is_all_or_nothing_and_replaces_only_by_force(cli):
+    cli("presets", "save", "mine", "5")
+    for text in ("[presets.mine]\ncontrol = 3", "[presets.bad]\ncontrol = 999"):
+        Path("mail.toml").write_text(f"[presets.new]\ncontrol = 1\n{text}")
+        assert cli("presets", "add", "mail.toml").status == 2
+        assert cli("presets", "show", "new").status == 2
+    assert cli("presets", "save", "mine", "3", "--force").status == 0
+    assert "3+0" in cli("presets", "show", "mine").out
+
+
+def test_one_bad_file_among_the_users_presets_hides_no_other(cli, home):
+    (home / "presets").mkdir()
+    (home / "presets" / "rapid.toml").write_text("oops")
+    assert cli("presets", "show", "blitz").status == 0
+    assert "rapid.toml: line 1" in cli("presets", "show", "rapid").err
+
+
+def test_the_schemas_accept_real_files_and_catch_a_misspelling(cli):
+    schema = json.loads(cli("presets", "schema").out)
+    for path in (*(ROOT / "presets").iterdir(), ROOT / "tests" / "samples" / "presets-1.toml"):
+        jsonschema.validate(tomllib.loads(path.read_text("utf-8")), schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"presets": {"a": {"control": 5, "rule": "fide"}}}, schema)
+    example = tomllib.loads((ROOT / "config.example.toml").read_text("utf-8"))
+    jsonschema.validate(example, json.loads(cli("presets", "schema", "--for-config").out))
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("--preset b", "blitz bullet"), ("presets show sh", "shogi"), ("res", "results resume")],
+)
+def test_shell_completion(monkeypatch, typed, offered):
+    monkeypatch.setenv("_CHESSCLOCK_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"chessclock {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert subprocess.run(COMMAND, capture_output=True, text=True).stdout.split() == offered.split()

@@ -1,0 +1,165 @@
+import json
+import signal
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from chessclock.net import protocol
+from chessclock.net.links import Listener
+from chessclock.net.server import Server
+from chessclock.records import shelf
+from tests.support.board import games_in
+from tests.support.window import until
+
+needs_job_control = pytest.mark.skipif(
+    not hasattr(signal, "SIGSTOP"), reason="cannot freeze a process"
+)
+
+
+def test_either_seat_starts_and_then_ends_only_its_own_turn(host, client):
+    links = host("5+3").links
+    assert [urlsplit(link).hostname for link in links.values()] == ["127.0.0.1"] * 3
+    white, black, watcher = (client(links[role]) for role in ("white", "black", "watch"))
+    assert white.ask()["ok"]
+    assert black.sync(white).ask()["reason"] == "it is White's turn"
+    assert "spectator" in watcher.sync(white).ask()["reason"]
+    assert white.ask()["ok"]
+    assert watcher.sync(white).state["clock"]["turn"] == "black"
+    assert not any(
+        links[seat].split("/")[-1] in "".join(watcher.heard) for seat in ("white", "black")
+    )
+
+
+def test_a_doubled_press_counts_once_even_after_a_restart(host, client):
+    first = host("5+3")
+    white, black = client(first.links["white"]), client(first.links["black"])
+    white.ask()
+    press, early = white.request(), black.sync(white).request(version=2)
+    refusal = black.send(early)["reason"]
+    assert [white.send(press)["ok"], white.send(press)["ok"]] == [True, True]
+    twin = white.send(press | {"id": "another"})
+    assert (twin["reason"][:5], twin["state"]["clock"]["white"]["moves"]) == ("stale", 1)
+
+    first.close()
+    assert host("resume").links == first.links
+    white, black = client(first.links["white"]), client(first.links["black"])
+    answer = white.send(press)
+    clock = answer["state"]["clock"]
+    assert (answer["ok"], clock["white"]["moves"], clock["status"]) == (True, 1, "paused")
+    assert black.send(early)["reason"] == refusal
+
+
+def test_the_host_calls_the_flag_alone_and_a_late_press_is_refused(host, client, home):
+    links = host("0.3s+5").links
+    white = client(links["white"])
+    white.ask()
+    press = white.request()
+    white.socket.close()
+    (record,) = until(lambda: (home / "results.toml").exists() and games_in(home / "results.toml"))
+    assert (record["result"], record["termination"]) == ("0-1", "time")
+    white = client(links["white"])
+    answer = white.send(press)
+    assert (answer["reason"], answer["state"]["clock"]["white"]["moves"]) == (
+        "stale: the flag had fallen",
+        0,
+    )
+    anew = white.request("new")
+    assert [white.send(anew)["ok"], white.send(anew)["ok"]] == [True, True]
+    assert white.state["clock"]["status"] == "ready"
+
+
+@needs_job_control
+def test_a_frozen_host_is_replaced_and_commits_nothing_when_it_wakes(host, client, cli, home):
+    old = host("5+3")
+    white = client(old.links["white"])
+    white.ask()
+    old.process.send_signal(signal.SIGSTOP)
+    white.socket.send(json.dumps(white.request()))  # waits in the frozen host's socket
+    assert "--take-over" in cli("resume").err
+
+    new = host("resume", "--take-over")
+    assert urlsplit(new.links["white"]).port == white.hello["ports"][1]
+    old.process.send_signal(signal.SIGCONT)
+    assert old.process.wait(30) == 1
+    assert "taken this game over" in old.process.stderr.read()
+    with pytest.raises(ConnectionClosed):
+        white.wait(lambda clock: clock["white"]["moves"] == 1)
+    assert not (home / "results.toml").exists()
+
+    white = client(new.links["white"])
+    assert (white.state["generation"], white.state["clock"]["status"]) == (2, "paused")
+    assert [white.ask("resume")["ok"], white.ask()["ok"]] == [True, True]
+    assert shelf.all_games()[0][0].stored.game.state.white.moves == 1
+
+
+def test_a_refereed_game_takes_moves_and_an_agreed_draw(host, client):
+    links = host("5", "--referee").links
+    white, black = client(links["white"]), client(links["black"])
+    white.ask()
+    assert "only a move" in white.ask()["reason"]
+    assert "illegal move" in white.ask("type", text="e5")["reason"]
+    assert white.ask("type", text="e4")["state"]["diagram"]["score"] == ["1. e4"]
+    assert white.ask("type", text="draw")["state"]["notice"] == "White offers a draw."
+    assert white.ask("type", text="draw")["state"]["clock"]["ending"] is None
+    ending = black.sync(white).ask("type", text="draw")["state"]["clock"]["ending"]
+    assert ending == {"result": "1/2-1/2", "reason": "agreement"}
+
+
+def test_bad_links_and_messages_are_turned_away(host, client):
+    link = host("5").links["white"]
+    with pytest.raises(InvalidStatus, match="404"):
+        client(link[:-1])
+    white = client(link)
+    for text in (
+        "[",
+        "{}",
+        json.dumps(white.request("set_time")),
+        json.dumps(white.request(version="0")),
+    ):
+        assert white.send(text)["reason"] == "the message is malformed"
+    with pytest.raises(ConnectionClosed, match="1009"):
+        white.send("x" * (protocol.MAX_REQUEST_BYTES + 1))
+    assert client(link).state["clock"]["version"] == 0
+
+
+@pytest.fixture
+def server():
+    listener = Listener.fresh(None, 0, headless=True)
+    state = json.dumps({"type": "state", "clock": {"version": 0}})
+    running = Server(listener, on_join=lambda reply: reply(state), on_request=lambda *_: None)
+    running.links = dict(link.split() for link in listener.links)
+    yield running
+    running.close()
+
+
+def test_limits_on_rate_and_connections(server, client, monkeypatch):
+    monkeypatch.setattr(protocol, "MAX_SPECTATORS", 2)
+    hasty, _ = client(server.links["watch"]), client(server.links["watch"])
+    with pytest.raises(InvalidStatus, match="503"):
+        client(server.links["watch"])
+    oldest, *_ = [client(server.links["white"]) for _ in range(protocol.MAX_PER_SEAT + 1)]
+    with pytest.raises(ConnectionClosed):
+        oldest.receive()
+    for _ in range(protocol.MAX_REQUESTS_A_SECOND + 1):
+        hasty.socket.send("{}")
+    with pytest.raises(ConnectionClosed, match="too many messages"):
+        hasty.wait(lambda clock: False)
+
+
+def test_a_spectator_who_stops_reading_is_dropped_and_holds_nobody_up(server, client):
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
+    narrow.connect(("127.0.0.1", urlsplit(server.links["watch"]).port))
+    stalled, keen = (
+        client(server.links["watch"], sock=narrow, max_queue=1),
+        client(server.links["watch"]),
+    )
+    for version in range(1, 100):
+        server.publish(
+            json.dumps({"type": "state", "clock": {"version": version}, "pad": "x" * 4000})
+        )
+        keen.wait(lambda clock, version=version: clock["version"] == version)
+    with pytest.raises(ConnectionClosed):
+        stalled.wait(lambda clock: clock["version"] == 99)

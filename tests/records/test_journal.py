@@ -1,0 +1,164 @@
+import errno
+import os
+import threading
+from contextlib import suppress
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chessclock import SettingsError
+from chessclock.cli.farewell import farewell, mention_cut_off
+from chessclock.core.errors import StorageError, SupersededError
+from chessclock.records import shelf
+from chessclock.records.journal import open_path
+from chessclock.records.journal_format import decode
+from chessclock.settings import folders
+from tests.support.board import games_in
+from tests.support.cases import ROOT
+from tests.support.window import until
+
+
+def test_scenario_21_a_game_comes_back_paused_after_a_power_cut(board, tmp_path):
+    game = board("10/20,SD/5+2", white="Ana", rules="uschess", save=tmp_path / "night.toml")
+    game.move(0, *[10] * 25)
+    for _ in range(77):
+        game.wait(0.1)
+    before = game.table.match.snapshot(game.time())
+    game.crash()
+    assert "Ana - Black was cut off 0 seconds ago" in mention_cut_off()
+
+    again = board(resume=game.id[:6])
+    after = again.table.match.snapshot(again.time())
+    assert (after.status, after.turn, again.moves) == ("paused", "black", (13, 12))
+    assert (after.white, after.black.notes) == (before.white, ("period 2 of 2",))
+    assert 0 <= after.black.time - before.black.time < 10**9
+    assert [(g["white"]["name"], g["revision"]) for g in again.saved()] == [("Ana", 2)]
+    assert mention_cut_off() == ""
+
+
+def test_a_journal_cut_at_any_byte_keeps_every_whole_line(board):
+    game = board("5+3")
+    game.move(0, 1, 2, 3)
+    data = open_path(game.id).read_bytes()
+    for end in range(data.index(b"\n"), len(data)):
+        whole = [line for line in data[:end].split(b"\n") if line.endswith(b"}")]
+        assert decode(data[:end]).game.version == sum(b'"do"' in line for line in whole)
+
+
+@pytest.mark.parametrize("tail", [b'{"gen":1,"at":99', b"\0" * 40])
+def test_play_goes_on_after_a_torn_line(board, tail):
+    game = board("5")
+    game.move(0, 1)
+    game.crash()
+    with open_path(game.id).open("ab") as file:
+        file.write(tail)
+    again = board(resume=game.id)
+    again.type("p")
+    again.move(2)
+    again.crash()
+    assert board(resume=game.id).moves == (1, 1)
+
+
+def test_damage_in_the_middle_is_reported(board):
+    game = board("5")
+    game.move(0, 0.1, 0.1, 0.1)
+    lines = open_path(game.id).read_bytes().split(b"\n")
+    stored = decode(b"\n".join([*lines[:3], b"garbage", *lines[4:]]))
+    assert (stored.game.version, stored.damaged_at) == (2, 4)
+
+
+def test_a_running_game_has_one_owner(board):
+    game = board("5")
+    game.move(0)
+    assert mention_cut_off() == ""
+    with pytest.raises(SettingsError, match="still running"):
+        board(resume=game.id)
+
+
+def test_a_replaced_owner_commits_nothing_more(board):
+    old = board("5")
+    old.move(0, 1)
+    old.closed = True
+    journal, stored = shelf.reopen(shelf.find(old.id), take_over=True)
+    with pytest.raises(SupersededError):
+        old.move(0.2)
+    old.table.match.save()
+    old.worker.finish()
+    journal.write({"alive": 5 * 10**9})  # the stray line before this one does not unseat it
+    after = shelf.find(old.id).stored
+    assert (after.game.version, after.generation) == (stored.game.version, 2)
+    assert not folders.default_results().exists()
+    journal.close()
+
+
+def test_a_slow_disk_delays_no_press(board, monkeypatch):
+    stuck, free = threading.Event(), threading.Event()
+    monkeypatch.setattr(os, "fsync", lambda file: (stuck.set(), free.wait()))
+    game = board("5")
+    try:
+        game.move(0, 1)
+        until(stuck.is_set)
+        game.move(1, 1)
+        assert shelf.find(game.id).stored.game.version == 4
+    finally:
+        free.set()
+
+
+def test_a_full_disk_stops_no_game_and_the_journal_catches_up(board, monkeypatch):
+    game, write, room = board("5"), os.write, [7]  # the disk fills in the middle of a line
+    game.move(0)
+
+    def full(file, data):
+        if not room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(file, data[: room.pop()])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "write", full)
+        game.move(1, 1)
+        assert "No crash protection" in game.scene.notice
+    game.move(1)
+    assert (shelf.find(game.id).stored.game.version, game.scene.notice) == (4, "")
+
+
+def test_with_nowhere_to_write_the_record_is_printed(board, home, tmp_path):
+    (home / "journals").write_text("a file in the folder's place")
+    game = board("5", save=tmp_path / "gone" / "r.toml")
+    game.move(0, 1.5)
+    assert "move_times = [1.5]" in "\n".join(farewell(game.close()))
+
+
+def test_old_journals_go_but_an_unsaved_game_never_does(board, monkeypatch):
+    monkeypatch.setattr(shelf, "CLOSED_KEPT", 2)
+    unsaved = board("5")
+    unsaved.move(0)
+    unsaved.crash()
+    os.utime(open_path(unsaved.id), (0, 0))
+    for _ in range(4):
+        game = board("5")
+        game.move(0)
+        game.close()
+    shelf.tidy()
+    assert sorted(each.closed for each in shelf.all_games()[0]) == [False, True, True]
+    assert len(games_in(folders.default_results())) == 4
+
+
+@cache
+def sample():
+    return (ROOT / "tests" / "samples" / "journal-1.jsonl").read_bytes()
+
+
+def test_a_newer_journal_is_refused():
+    with pytest.raises(StorageError, match="newer chessclock"):
+        decode(sample().replace(b'"format":1', b'"format":2'))
+
+
+@settings(max_examples=200)
+@given(st.data(), st.binary(max_size=4) | st.text('{}[]":,-0129\n', max_size=4).map(str.encode))
+def test_any_journal_gives_a_game_or_our_error(data, noise):
+    at = data.draw(st.integers(0, len(sample())))
+    for text in (noise, sample()[:at] + noise + sample()[at + data.draw(st.integers(0, 3)) :]):
+        with suppress(StorageError):
+            assert decode(text).game.snapshot(0).version >= 0

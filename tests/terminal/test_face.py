@@ -1,0 +1,115 @@
+from itertools import pairwise, product
+
+import pytest
+from rich.cells import cell_len
+
+from chessclock.terminal import layout
+from chessclock.terminal.glyphs import Font, glyph, largest_font
+from chessclock.terminal.look import Look
+from chessclock.terminal.presenter import narrate
+from chessclock.terminal.rows import in_characters_of
+from tests.support.digits import shows_large
+
+
+def lines(scene, width, height, look=None):
+    look = look or Look()
+    frame = in_characters_of(look, layout.draw(scene, look, width, height))
+    return ["".join(span.text for span in row) for row in frame]
+
+
+def test_every_size_is_filled_exactly_and_clips_no_time(board):
+    plain = board("5+3")
+    busy = board(
+        "40/90,SD/30 d5", black_control="9s", white="王小明 " * 20, event="Open", rules="fide"
+    )
+    busy.type(" paw")
+    refereed = board("5", referee=True)
+    refereed.type(" e4\rNf")
+    sizes = product((9, 20, 21, 33, 47, 60, 80, 133), (2, 3, 4, 7, 10, 13, 24, 50))
+    for game, (width, height) in product((plain, busy, refereed), sizes):
+        drawn = lines(game.scene, width, height)
+        assert [cell_len(line) for line in drawn] == [width] * height
+        for time in game.times:
+            assert time in "".join(drawn) or shows_large(drawn, time), "\n".join(drawn)
+
+
+def test_the_layout_follows_the_shape_of_the_window(board):
+    scene = board("5+3").scene
+
+    def rows_naming(*size):
+        return [n for n, line in enumerate(lines(scene, *size)) if "[Z]" in line or "[M]" in line]
+
+    assert (len(rows_naming(80, 24)), len(rows_naming(50, 50))) == (1, 2)
+    assert lines(scene, 20, 4)[:2] == ["* White        05:00", "  Black        05:00"]
+
+
+def test_digits_grow_with_the_window_and_are_all_different():
+    fonts = [largest_font("00:00", columns, 99) for columns in range(17, 120, 6)]
+    assert [font.width for font in fonts] == sorted(font.width for font in fonts)
+    assert fonts[-1].rows > 25
+    for font in (*fonts, Font(3, 5)):
+        shapes = {glyph(digit, font) for digit in "0123456789"}
+        assert len(shapes) == 10
+        assert {(len(shape), len(row)) for shape in shapes for row in shape} == {
+            (font.rows, font.width)
+        }
+
+
+@pytest.mark.parametrize("size", [(80, 24), (20, 4)])
+def test_the_states_differ_in_plain_ascii_text(board, size):
+    scene = board("5").scene
+    states = [{"stance": s} for s in ("running", "waiting", "next", "paused", "flagged")]
+    seen = set()
+    for state in (*states, {"stance": "running", "low": True}):
+        dials = scene.dials[0]._replace(**state), scene.dials[1]
+        seen.add("".join(lines(scene._replace(dials=dials), *size, Look("mono", ascii=True))))
+    assert len(seen) == 6
+    assert "".join(seen).isascii()
+
+
+def test_help_covers_no_running_clock(board):
+    game = board("5")
+    game.type(" h")
+    drawn = lines(game.scene, 80, 24)
+    assert "close this help" in "".join(drawn)
+    assert shows_large(drawn, "05:00")
+
+
+@pytest.mark.parametrize(
+    ("control", "display", "redraws", "flashes"),
+    [
+        ("5", {}, 4, 0),
+        ("9s", {}, 40, 4),
+        ("9s", {"flash": False}, 40, 0),
+        ("25s", {"low_time": 30}, 8, 4),
+    ],
+)
+def test_the_loop_is_woken_for_visible_changes_only(board, control, display, redraws, flashes):
+    game = board(control, display=display)
+    game.type(" ")
+    scenes, end = [game.scene], game.time() + 4 * 10**9
+    while game.time() < end:
+        game.time.now += game.controller.scene(game.time())[1] - 1
+        assert game.scene == scenes[-1]
+        game.time.now += 1
+        assert game.scene != scenes[-1]
+        scenes.append(game.scene)
+    blinks = [scene.dials[0].blink for scene in scenes]
+    assert len(scenes) - 1 == redraws
+    assert sum(now > was for was, now in pairwise(blinks)) == flashes
+    game.type("p")
+    assert game.controller.scene(game.time())[1] is None
+
+
+def test_plain_mode_tells_events_and_not_ticks(board):
+    game = board("12s")
+    game.type(" ")
+    told = []
+    for _ in range(13):
+        before = game.scene
+        game.wait(1)
+        told += narrate(before, game.scene)
+    assert told == [
+        "Low time: White 00:09.0, 0 moves.",
+        "White lost on time after 0 moves, 0-1. White 00:00, 0 moves. Black 00:12, 0 moves.",
+    ]
