@@ -11,6 +11,7 @@ from typing import NamedTuple
 from chessclock.core.errors import SettingsError
 from chessclock.settings.catalog import Catalog
 from chessclock.settings.config import Config, find_config, load_config
+from chessclock.settings.files import shown
 from chessclock.settings.models import Choices
 from chessclock.settings.validation import M, validate
 from chessclock.terminal.look import look_for
@@ -69,7 +70,7 @@ def write_bytes(data: bytes) -> None:
 
 
 def shell_word(path: Path) -> str:
-    text = str(path)
+    text = shown(path)
     if re.fullmatch(r"[\w./:\\-]+", text):
         return text
     return f'"{text}"' if os.name == "nt" else "'" + text.replace("'", "'\\''") + "'"

@@ -38,20 +38,17 @@ def farewell(played: Sequence[Match]) -> Iterator[str]:
     from chessclock.terminal.report import summary
 
     for match in played:
-        if (record := match.record) is None:
-            continue
-        path, short_id = match.setup.save, match.id[:8]
-        yield from summary(record)
-        if match.save_fault:
-            common.say([f"chessclock: {match.save_fault}", match.recovery], error=True)
-            if match.journal_fault:
+        record, path, short_id = match.record, match.setup.save, match.id[:8]
+        if record is not None:
+            yield from summary(record)
+        if match.save_fault or record is None:
+            yield f"NOT SAVED. {match.recovery}"
+            if match.journal_fault and record is not None:
                 yield results_text.dump(record.as_table())
-        elif path is None:
-            yield "Not saved (--no-save)."
-        else:
-            yield f"Saved to {shown(path)}"
-            if record.result == "*" or record.flagged:
-                file = "" if path == folders.default_results() else f" {common.shell_word(path)}"
-                yield f"To amend it: chessclock results set{file} {short_id} --result 1/2-1/2"
-        if record.result == "*" and not match.save_fault:
+            continue
+        yield "Not saved (--no-save)." if path is None else f"Saved to {shown(path)}"
+        if path is not None and (record.result == "*" or record.flagged):
+            file = "" if path == folders.default_results() else f" {common.shell_word(path)}"
+            yield f"To amend it: chessclock results set{file} {short_id} --result 1/2-1/2"
+        if record.result == "*":
             yield f"To play on:  chessclock resume {short_id}"

@@ -47,6 +47,8 @@ def run(arguments: list[str]) -> int:
         return _fail(str(error), 2)
     except StorageError as error:
         return _fail(str(error), 1)
+    except OSError as error:
+        return _fail(f"cannot use {error.filename or 'the output'}: {error.strerror}", 1)
     except KeyboardInterrupt:
         return 130
     except Exception as error:

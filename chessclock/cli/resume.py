@@ -60,9 +60,10 @@ def resume(
     if hosting is not None:
         sitting.listen_again(hosting)
     journal, stored = shelf.reopen(game, take_over)
-    match = Match.resumed(stored, journal, sitting.worker, sitting.loop.now())
     if new_path:
-        match.change_setup(match.setup.changed(save=new_path.absolute()))
+        stored.setup = stored.setup.changed(save=new_path.absolute())
+        journal.write_setup(stored.setup)
+    match = Match.resumed(stored, journal, sitting.worker, sitting.loop.now())
     sitting.notices.append(f"Resumed: this game was last seen {ago(game.age)}.")
     if stored.damaged_at:
         sitting.notices.append(
@@ -75,7 +76,7 @@ def _choose(config: Config, take_over: bool) -> shelf.Shelved:
     games, faults = shelf.all_games()
     common.say(faults, error=True)
     games = [game for game in games if game.worth_resuming]
-    hosted = [game for game in games if game.stored.header.hosting and not game.closed]
+    hosted = [game for game in games if game.awaits_a_host]
     # With only running games to offer, one is chosen all the same, to be refused with the reason.
     candidates = (take_over and hosted) or [g for g in games if not g.is_running()] or games[:1]
     if not candidates:
@@ -88,7 +89,7 @@ def _choose(config: Config, take_over: bool) -> shelf.Shelved:
 
 def _option(game: shelf.Shelved) -> Option[shelf.Shelved]:
     setup, state = game.stored.setup, game.stored.game.state
-    how = "not saved" if game.unsaved and state.ending else "left" if game.closed else "cut off"
+    how = "not saved" if game.unsaved and state.ending else "cut off" if game.on_a_board else "left"
     move = f"move {state[state.turn].moves + 1}"
     players = f"{setup.white} - {setup.black}"
     summary = f"{players}, {wording.short_form(setup.terms)}, {move}, {how} {ago(game.age)}"

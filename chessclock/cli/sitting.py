@@ -77,7 +77,10 @@ class Sitting:
                 played = table.played()
                 with suppress(OSError):  # the window may be gone
                     common.say(() if superseded else farewell(played))
-        return status or int(any(match.save_fault for match in played))
+        faults = [f"chessclock: {match.save_fault}" for match in played if match.save_fault]
+        with suppress(OSError):
+            common.say(faults, error=True)
+        return status or int(bool(faults))
 
     def _attach_engine(self, table: Table, stack: ExitStack) -> None:
         if table.match.setup.engine:

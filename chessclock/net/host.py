@@ -6,7 +6,7 @@ from chessclock.core.commands import Resume
 from chessclock.core.errors import RefusedError
 from chessclock.core.state import Side, Status
 from chessclock.net.links import Listener
-from chessclock.net.protocol import HEARTBEAT, Answer, Request, Role, Update, encode
+from chessclock.net.protocol import HEARTBEAT, Answer, Request, Update, encode
 from chessclock.net.server import Reply, Server
 from chessclock.play.loop import Loop
 from chessclock.play.table import Table
@@ -62,10 +62,8 @@ class Host:
             diagram=diagram_of(match.position),
         )
 
-    def _answer(self, role: Role, request: Request, reply: Reply, now: int) -> None:
-        refusal = "a spectator cannot change the game"
-        if role != "watch":
-            refusal = self._decide(Side(role), request, now)
+    def _answer(self, side: Side, request: Request, reply: Reply, now: int) -> None:
+        refusal = self._decide(side, request, now)
         self.tick(now)  # the opponent hears first
         state = self._update(now)
         reply(

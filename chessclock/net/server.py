@@ -19,12 +19,14 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request as HttpRequest
 from websockets.http11 import Response
 
+from chessclock.core.state import Side
 from chessclock.net import protocol
 from chessclock.net.links import Listener
 from chessclock.net.protocol import Answer, Hello, Request, Role, encode
 
 Reply = Callable[[str], None]
 
+_ONLY_WATCHES = "a spectator cannot change the game"
 _FAN_OUT_STEP = 10  # spectators served between two looks for a press
 _SEND_BUFFER_BYTES = 16_384  # small, so that a stalled reader shows soon
 _PAGE_HEADERS = {
@@ -49,7 +51,7 @@ class Server:
         self,
         listener: Listener,
         on_join: Callable[[Reply], object],
-        on_request: Callable[[Role, Request, Reply], object],
+        on_request: Callable[[Side, Request, Reply], object],
     ) -> None:
         self._listener, self._on_join, self._on_request = listener, on_join, on_request
         self._page = files(__package__).joinpath("page.html").read_text("utf-8")
@@ -132,8 +134,11 @@ class Server:
                     request = Request.model_validate_json(text)
                 except ValueError:
                     reply(encode(Answer(id=None, ok=False, reason="the message is malformed")))
+                    continue
+                if role == "watch":  # refused here, so that a crowd cannot keep the game busy
+                    reply(encode(Answer(id=request.id, ok=False, reason=_ONLY_WATCHES)))
                 else:
-                    self._on_request(role, request, reply)
+                    self._on_request(Side(role), request, reply)
         except ConnectionClosed:
             pass
         finally:

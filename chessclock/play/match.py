@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from chessclock.core import commands as c
 from chessclock.core.durations import MILLISECOND
-from chessclock.core.errors import RefusedError, StorageError, SupersededError
+from chessclock.core.errors import RefusedError, StorageError
 from chessclock.core.game import Game
 from chessclock.core.history import plies
 from chessclock.core.snapshot import Snapshot
@@ -80,7 +81,7 @@ class Match:
     def recovery(self) -> str:
         """What to do about a failed save."""
         if self.journal_fault:
-            return "The game will be printed when you quit."
+            return "Its record is printed on leaving, to be copied into a results file."
         return f"The game is kept: run `chessclock resume {self.id[:8]} --save FILE`, then quit."
 
     @property
@@ -123,7 +124,7 @@ class Match:
         """For names, seats and paths. The terms stay."""
         self.setup = setup
         if self._journal is not None:
-            self._journal.write({"setup": setup.model_dump(mode="json", exclude_none=True)})
+            self._journal.write_setup(setup)
 
     def settle(self, now: int) -> None:
         self.game.settle(now)
@@ -154,37 +155,15 @@ class Match:
 
     def save(self, left_by: str = "quit") -> None:
         """Save in the background, unless the file already holds the game as it stands."""
-        entries, state, setup, started = (
-            list(self.game.entries),
-            self.state,
-            self.setup,
-            self.started,
-        )
-        if started is None:
-            return
-
-        def job() -> None:
-            from chessclock.records import record, revisions
-
-            key = len(entries), state.ending or left_by
-            if key == self._saved:
-                return
-            self.record = record.summarise(
-                self.id, self._revision, started, setup, entries, state, left_by
+        if self.started is not None:
+            entries = list(self.game.entries)
+            self._worker.do(
+                partial(self._store, self.started, self.setup, entries, self.state, left_by)
             )
-            try:
-                if setup.save is not None:
-                    revision = revisions.save(setup.save, self.record, self.journal.check_owner)
-                    self.journal.write({"saved": revision, "version": len(entries)})
-                    self._revision = revision + 1
-                self._saved, self.save_fault = key, ""
-            except SupersededError:
-                raise
-            except StorageError as error:
-                self.save_fault = str(error)
-                self._worker.wake_loop()
 
-        self._worker.do(job)
+    def put_aside(self, aside: bool) -> None:
+        """Note that a reset has taken this game off the board, or that it is back."""
+        self.journal.write({"aside": aside})
 
     def release(self, cut_off: bool = False) -> None:
         """Give up the journal, once the saves so far are done."""
@@ -195,6 +174,27 @@ class Match:
                 self._journal.close(not (self.save_fault or (cut_off and started)), keep=started)
 
         self._worker.do(job)
+
+    def _store(
+        self, started: datetime, setup: Setup, entries: list[c.Entry], state: State, left_by: str
+    ) -> None:
+        from chessclock.records import record, revisions
+
+        key = len(entries), state.ending or left_by, setup.save
+        if key == self._saved:
+            return
+        try:
+            self.record = record.summarise(
+                self.id, self._revision, started, setup, entries, state, left_by
+            )
+            if setup.save is not None:
+                revision = revisions.save(setup.save, self.record, self.journal.check_owner)
+                self.journal.write({"saved": revision, "version": len(entries)})
+                self._revision = revision + 1
+            self._saved, self.save_fault = key, ""
+        except Exception as error:  # even a bug must leave the journal open, and say so
+            self.save_fault = str(error) if isinstance(error, StorageError) else repr(error)
+            self._worker.wake_loop()
 
     def _admit(self, command: c.Command, now: int) -> None:
         self.settle(now)

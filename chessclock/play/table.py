@@ -58,6 +58,8 @@ class Table:
     def reset(self, now: int) -> None:
         old = self.match
         old.halt(now)
+        if old.started is not None or old.hosting is not None:
+            old.put_aside(True)
         setup = old.setup
         if old.terms != old.game.terms:
             setup = setup.changed(control=old.terms.white, black_control=old.terms.black, preset="")
@@ -72,6 +74,7 @@ class Table:
     def bring_back(self) -> None:
         if self.aside is None:
             raise RefusedError("there is nothing to undo")
+        self.aside.put_aside(False)
         self.match.release()
         self._seat(self.aside)
         self.aside = None
@@ -88,7 +91,7 @@ class Table:
     def played(self) -> list[Match]:
         """The evening's games, once they are saved."""
         self._worker.finish()
-        return [match for match in (*self.done, self.match) if match.record]
+        return [match for match in (*self.done, self.match) if match.record or match.save_fault]
 
     def faults(self) -> list[str]:
         """What the players should know about the disk."""

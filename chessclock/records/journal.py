@@ -17,6 +17,7 @@ from chessclock.core.errors import StorageError, SupersededError
 from chessclock.records.journal_format import Header, encode, entry_fields, raises_generation
 from chessclock.settings import folders
 from chessclock.settings.files import shown, sync_folder, why
+from chessclock.settings.setup import Setup
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -111,6 +112,9 @@ class Journal:
 
     def write_entry(self, entry: Entry, more: dict[str, Any]) -> None:
         self.write(entry_fields(entry) | more)
+
+    def write_setup(self, setup: Setup) -> None:
+        self.write({"setup": setup.model_dump(mode="json", exclude_none=True)})
 
     def sync(self) -> None:
         """Have what was written put on the disk, without waiting for it."""

@@ -70,6 +70,7 @@ class _Line(Model):
     version: int = 0
     request: str | None = None
     refused: str = ""
+    aside: bool | None = None
 
 
 @dataclass
@@ -84,6 +85,7 @@ class Stored:
     last_seen: int = 0
     revision: int = 0  # the latest that reached the results file
     saved_version: int = -1
+    aside: bool = False  # a reset took it off the board
     answers: dict[str, str] = field(default_factory=dict)  # request: why refused, or ""
     damaged_at: int | None = None  # a bad line that cost the good lines after it
 
@@ -117,7 +119,7 @@ def decode(data: bytes) -> Stored:
         try:
             line = _Line.model_validate_json(text)
             if line.resumed is not None and line.gen > stored.generation:
-                stored.generation, torn_at = line.gen, None
+                stored.generation, stored.aside, torn_at = line.gen, False, None
             elif line.gen != stored.generation:
                 continue  # from an owner who had been replaced
             elif torn_at is not None:
@@ -146,6 +148,8 @@ def _take(stored: Stored, line: _Line) -> None:
         stored.answers[line.request] = line.refused
     if line.saved is not None:
         stored.revision, stored.saved_version = line.saved, line.version
+    if line.aside is not None:
+        stored.aside = line.aside
     stored.setup = line.setup or stored.setup
     stored.started = line.started or stored.started
     stored.last_seen = max(stored.last_seen, line.at, line.alive)

@@ -35,10 +35,18 @@ class Shelved(NamedTuple):
         return wants_saving and stored.saved_version != stored.game.version
 
     @property
+    def on_a_board(self) -> bool:
+        """Nobody quit or reset it: it is being played, or it was cut off."""
+        return not (self.closed or self.stored.aside)
+
+    @property
+    def awaits_a_host(self) -> bool:
+        return self.on_a_board and self.stored.header.hosting is not None
+
+    @property
     def worth_resuming(self) -> bool:
-        if self.stored.header.hosting and not self.closed:
-            return True  # its players may be waiting for their host
-        return self.unsaved or self.stored.game.state.status in (Status.RUNNING, Status.PAUSED)
+        unfinished = self.stored.game.state.status in (Status.RUNNING, Status.PAUSED)
+        return unfinished or self.unsaved or self.awaits_a_host
 
     def is_running(self) -> bool:
         if self.closed:
@@ -114,7 +122,7 @@ def tidy() -> list[Shelved]:
             if (lock := claim(game.id, game.stored.generation)) is None:
                 continue
             is_fresh = game.age < CUT_OFF_KEPT_SECONDS
-            if not game.unsaved and not (game.worth_resuming and is_fresh):
+            if not game.unsaved and not (game.worth_resuming and game.on_a_board and is_fresh):
                 retire(game.id, keep=game.stored.started is not None)
             elif is_fresh and game.stored.started is not None:
                 cut_off.append(game)

@@ -45,7 +45,12 @@ class EnginePlayer:
         match = self._table.match
         state, question = match.state, (match.id, match.game.version)
         on_move = state.status is Status.RUNNING and state.turn is match.setup.engine_side
-        if on_move and match.position and question != self._asked:
+        if (
+            on_move
+            and match.position
+            and state.turn not in state.fallen
+            and question != self._asked
+        ):
             self._asked = question
             limit = _limit(advance(state, match.game.stamp(now)))
             think = partial(self._think, match.position.board.copy(), limit, question)

@@ -94,7 +94,7 @@ def preset_name(name: str) -> str:
 
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 ControlField = Annotated[
-    Control, PlainValidator(_control), PlainSerializer(str, return_type=str), _TEXT_OR_NUMBER
+    Control, PlainValidator(_control), PlainSerializer(Control.__str__), _TEXT_OR_NUMBER
 ]
 Penalty = Annotated[
     timedelta,

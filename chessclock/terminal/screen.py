@@ -7,13 +7,12 @@ from functools import cache
 
 from rich.cells import cell_len
 from rich.console import COLOR_SYSTEMS, Console
-from rich.control import Control
 from rich.live import Live
 from rich.segment import Segment, SegmentLines
 from rich.style import Style
 
 from chessclock.terminal.look import Look
-from chessclock.terminal.rows import Frame, Row, in_characters_of
+from chessclock.terminal.rows import Frame, Row, blank, in_characters_of
 
 Picture = Callable[[Look, int, int], Frame]
 Patch = tuple[int, int, Row]  # column, row, and what to write there
@@ -50,6 +49,8 @@ class Screen:
             send("\n" * self._size[1])  # it has no second screen, so scroll the first away
 
     def stop(self) -> None:
+        if not self.takes_escapes:
+            _patch_old_windows((0, y, blank(self._size[0])) for y in reversed(range(self._size[1])))
         self._live.update("")
         self._live.stop()
 
@@ -99,12 +100,15 @@ def _segments(row: Row) -> list[Segment]:
 
 
 def _patch_old_windows(patches: Iterable[Patch]) -> None:
-    from rich._win32_console import LegacyWindowsTerm
-    from rich._windows_renderer import legacy_windows_render
+    """Not through rich's own renderer for such consoles, which misplaces the cursor by one."""
+    from rich import _win32_console as win32
 
+    term = win32.LegacyWindowsTerm(sys.stdout)
+    top = win32.GetConsoleScreenBufferInfo(win32.GetStdHandle()).srWindow.Top
     for x, y, spans in patches:
-        segments = [Control.move_to(x, y).segment, *Segment.simplify(_segments(spans))]
-        legacy_windows_render(segments, LegacyWindowsTerm(sys.stdout))
+        term.move_cursor_to(win32.WindowsCoordinates(row=top + y, col=x))
+        for text, style, _ in Segment.simplify(_segments(spans)):
+            term.write_styled(text, style or Style.null())
 
 
 def _changes(old: Frame, new: Frame) -> Iterator[Patch]:

@@ -94,6 +94,16 @@ def test_a_frozen_host_is_replaced_and_commits_nothing_when_it_wakes(host, clien
     assert shelf.all_games()[0][0].stored.game.state.white.moves == 1
 
 
+def test_a_take_over_after_a_reset_continues_the_new_game(host, client):
+    old = host("0.05s+0")
+    white = client(old.links["white"])
+    white.ask()
+    white.wait(lambda clock: clock["status"] == "over")
+    new_game = white.ask("new")["state"]["game"]
+    old.close()
+    assert client(host("resume", "--take-over").links["watch"]).state["game"] == new_game
+
+
 def test_a_refereed_game_takes_moves_and_an_agreed_draw(host, client):
     links = host("5", "--referee").links
     white, black = client(links["white"]), client(links["black"])
