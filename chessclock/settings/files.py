@@ -142,6 +142,8 @@ def _explain(message: str, text: str) -> str:
         cause = BACKSLASHES
     elif re.search(r"[^\S \t\r]|\u200b", code):
         cause = "a non-breaking or invisible space; retype the spaces in this line"
+    elif line.lstrip().startswith("```"):
+        cause = "a code fence, copied from a chat or a web page; remove the lines of backticks"
     elif re.fullmatch(r"\s*[\w-]+\s*=\s*[^\s\"'\[{].*", line):
         cause = 'text needs quotes, as in control = "5+3"'
     else:

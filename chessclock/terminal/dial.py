@@ -98,7 +98,9 @@ def _countdown(dial: Dial, look: Look, font: Font, width: int, rows: int, ink: S
     """The delay in smaller digits, where there is room, so that it reads from afar too."""
     text = str(dial.delay)
     small = dial.delay and largest_font("0" * len(text), width, min(rows, font.rows * 2 // 5))
-    return _digits(text, small, look, width, ink, ink) if small else []
+    if not small or (look.ascii and small.stroke == 1):  # too fine to draw with letters
+        return []
+    return _digits(text, small, look, width, ink, ink)
 
 
 def _styles(dial: Dial, look: Look) -> tuple[Style, Style, Style]:

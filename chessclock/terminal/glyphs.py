@@ -9,10 +9,10 @@ from typing import NamedTuple
 Point = tuple[float, float]
 
 # A stroke runs through a grid: columns left, centre, right; rows top, upper hook, middle, lower
-# hook, bottom. A tilde rounds the corner at that point.
+# hook, bottom. `ff` is the tip of the 1's flag. A tilde rounds the corner at that point.
 _STROKES = {
     "0": ("lm lt~ rt~ rb~ lb~ lm",),
-    "1": ("fu ct cb", "lb rb"),
+    "1": ("ff ct cb", "lb rb"),
     "2": ("lu lt~ rt~ rm~ lm~ lb rb",),
     "3": ("lu lt~ rt~ rm~ cm", "cm rm~ rb~ lb~ ld"),
     "4": ("lt lm~ rm", "rt rb"),
@@ -99,8 +99,10 @@ def _trace(stroke: str, font: Font) -> Iterator[Point]:
     roundness = 0.44 if font.width > 9 else 0.34 if font.width > 4 else 0  # few pixels make points
     bend = min(right - edge, (bottom - edge) / 2) * roundness
     hook = bend if font.width > 6 else 0
-    xs = {"l": edge, "f": max(edge, centre - font.stroke * 1.2), "c": centre, "r": right}
+    flag = min(centre - edge, max(1, round(font.width * 0.3)))
+    xs = {"l": edge, "f": centre - flag, "c": centre, "r": right}
     ys = {"t": edge, "u": edge + hook, "m": font.height / 2, "d": bottom - hook, "b": bottom}
+    ys["f"] = edge + flag * (font.width > 4)
     names = stroke.split()
     points = [(xs[name[0]], ys[name[1]]) for name in names]
     for index, (name, point) in enumerate(zip(names, points, strict=True)):

@@ -86,7 +86,8 @@ def _as_lines(scene: Scene, look: Look, width: int, height: int) -> Frame:
     rows.append(_hints(scene.hints, width))
     for each in scene.dials:
         if each.notes:
-            rows.append(flush_left(f"{each.side.title()}: {' · '.join(each.notes)}", width))
+            notes = (f"{each.side.title()}: {each.notes[0]}", *each.notes[1:])
+            rows += [flush_left(text, width) for text in wrapped(notes, width, " · ")]
     rows += _header(scene.card, width)
     return (rows + [blank(width)] * height)[:height]
 

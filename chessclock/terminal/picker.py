@@ -1,5 +1,6 @@
 """Lets the user choose one of several things, with the arrows or by typing."""
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -25,6 +26,11 @@ class Option(NamedTuple, Generic[T]):
     summary: str
     detail: str
     value: T
+
+    def mentions(self, word: str) -> bool:
+        """Anywhere in the name, but only at a word's start in the prose: "us" is not in "plus"."""
+        prose = f"{self.summary} {self.detail}".casefold()
+        return word in self.name.casefold() or bool(re.search(rf"\b{re.escape(word)}", prose))
 
 
 class Picker(Generic[T]):
@@ -67,7 +73,7 @@ class Picker(Generic[T]):
         found = [
             option
             for option in self._options
-            if all(word in " ".join(option[:3]).casefold() for word in typed.split())
+            if all(option.mentions(word) for word in typed.split())
         ]
         if typed:
             found.sort(key=lambda o: (o.name != typed, typed not in o.name.casefold()))

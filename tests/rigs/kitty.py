@@ -100,7 +100,7 @@ def check():
 
 def picture():
     names = ("--white", "Ana", "--black", "Ben", "--event", "Club championship", "--round", "3")
-    with kitty("--preset", "fide-rapid", *names, size=(110, 24)) as window:
+    with kitty("--preset", "fide-rapid", *names, size=(124, 26)) as window:
         for think in (4, 7, 12, 3, 6):
             window.keys("space")
             time.sleep(think)

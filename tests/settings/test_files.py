@@ -79,6 +79,8 @@ def test_files_as_people_save_them_read_as_the_clean_one(data):
         ('[defaults]\nsave = "C:\\Users\\me\\r.toml"', "line 2: a backslash"),
         ('[defaults]\nsave = "C:\\temp\\new.toml"', "line 2: defaults.save: a backslash"),
         ("[presets.a]\ncontrol = 5+3", "line 2: text needs quotes"),
+        ("```toml\n[presets.a]\ncontrol = 5\n```", "line 1: a code fence"),
+        ("[presets.a]\ncontrol\u00a0= 5", "line 2: a non-breaking"),
         (
             '[presets.a]\ncontrl = "5"',
             'line 2: presets.a.contrl: unknown key; did you mean "control"',

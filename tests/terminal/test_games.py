@@ -82,7 +82,8 @@ def test_a_preset_file_is_played_and_one_with_several_asks(window):
 
 def test_the_picker_filters_and_puts_the_last_used_first(window, home):
     game = window(size=(100, 24)).see("▶ blitz", "10 minutes")
-    game.do("candid", "▶ candidates").do("\r", "Ready", "period 1 of 3").send("q")
+    game.do("us", "▶ us-blitz").wait(lambda screen: "fide-" not in screen)  # though "plus" has it
+    game.do("\x15candid", "▶ candidates").do("\r", "Ready", "period 1 of 3").send("q")
     assert game.ends() == 0
     window(size=(100, 24)).see("▶ candidates").do("7+4\r", "Ready", "7 minutes, plus 4")
 
