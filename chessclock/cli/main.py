@@ -1,6 +1,5 @@
 """The entry point. It loads only the command that was asked for, and turns errors into messages."""
 
-import gc
 import io
 import os
 import sys
@@ -8,6 +7,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from chessclock.cli.tuning import hasten_start
 from chessclock.core.errors import SettingsError, StorageError
 from chessclock.settings.text import clean
 
@@ -28,10 +28,7 @@ _SHARED_OPTIONS = ("--config", "--preset-file")
 
 
 def main() -> None:
-    # Two savings at start-up: no search for pydantic plug-ins, and no garbage collection until a
-    # `Loop` runs. Commands without one are over too soon to need it.
-    gc.disable()
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    hasten_start()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

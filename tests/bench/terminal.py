@@ -18,7 +18,7 @@ import chessclock
 from tests.bench.figures import SCRIPTS, percentile, private_home, table
 from tests.support.process import Program
 
-ROUNDS, STARTS, IDLE_SECONDS = 3, 7, 10
+ROUNDS, STARTS, IDLE_SECONDS = 3, 11, 30
 QUIET = 0.02  # termdown's frame has ended when it has written nothing for this long
 now = time.perf_counter
 pauses = random.Random(1)
@@ -153,12 +153,13 @@ def main():
     ours, theirs = defaultdict(list), defaultdict(list)
     for _ in range(ROUNDS):
         for _ in range(STARTS):
-            for name, time_text, seen in (
-                ("chessclock", "10+0", ours),
-                ("termdown", "10m", theirs),
+            for command, times in (
+                ("chessclock 10+0", ours["start"]),
+                ("termdown 10m", theirs["start"]),
+                ("chessclock --preset rapid", ours["preset start"]),
             ):
-                with started(name, time_text) as program:
-                    seen["start"].append(1000 * program.first_frame)
+                with started(*command.split()) as program:
+                    times.append(1000 * program.first_frame)
         measure_chessclock(ours)
         measure_termdown(theirs)
     early, late, stalled = measure_extremes()
@@ -167,7 +168,7 @@ def main():
         return percentile(values, 0.99)
 
     def row(title, name, unit, summary=median, digits=2):
-        a, b = summary(ours[name]), summary(theirs[name.removeprefix("tenths ")])
+        a, b = summary(ours[name]), summary(theirs[name.split()[-1]])
         return [title, f"{a:.{digits}f} {unit}", f"{b:.{digits}f} {unit}", f"{a / b:.2f}×"]
 
     def spread(values):
@@ -183,6 +184,7 @@ def main():
             row("CPU while counting seconds", "cpu", "%"),
             row("Bytes written a second", "bytes", "B", digits=0),
             row("Start to first frame", "start", "ms", digits=0),
+            row("The same with `--preset rapid`", "preset start", "ms", digits=0),
             row("Peak memory", "memory", "MiB", max, 1),
             row("Tenths: key to frame, median", "tenths key", "ms"),
             row("Tenths: key to frame, p99", "tenths key", "ms", p99),
