@@ -35,7 +35,7 @@ class Follower:
         if self._takes_moves:
             if key.name != "enter":
                 self._typed = edited(self._typed, key)[:100]
-            elif self._typed.strip() and self._connection.pending is None:
+            elif self._typed.strip() and not self._awaits_answer:
                 self._ask("type", self._typed.strip())
                 self._typed = ""
             return
@@ -56,12 +56,11 @@ class Follower:
             "you" * (self._seat is update.card.left),
             "you" * (self._seat is update.card.left.other),
         )
+        typist = self._seat if self._takes_moves else None
         scene = compose(update.card, snapshot, self._display, you)._replace(
             notice=self._refusal or update.notice,
             hints=self._hints(),
-            entry=(f"{self._seat.title()}:", self._typed)
-            if self._takes_moves and self._seat
-            else None,
+            entry=(f"{typist.title()}:", self._typed) if typist else None,
             diagram=update.diagram,
         )
         if self._cut_off:
@@ -79,6 +78,12 @@ class Follower:
         running = self._update.clock.status is Status.RUNNING
         return self._seat is not None and self._update.diagram is not None and running
 
+    @property
+    def _awaits_answer(self) -> bool:
+        """Once the game has moved on, a request is done or stale, though its answer be lost."""
+        pending, basis = self._connection.pending, (self._update.game, self._update.clock.version)
+        return pending is not None and (pending.game, pending.version) == basis
+
     def _hints(self) -> tuple[tuple[str, str], ...]:
         if self._takes_moves:
             return (("Enter", "plays"), ("or type", "resign, draw, claim"), ("Ctrl+C", "leave"))
@@ -91,7 +96,7 @@ class Follower:
         return self._bindings.hints(*offers, ("quit", "leave"))
 
     def _ask(self, what: Literal["press", "type", "resume", "new"], text: str = "") -> None:
-        if self._seat is not None and self._connection.pending is None:
+        if self._seat is not None and not self._awaits_answer:
             game, version = self._update.game, self._update.clock.version
             request = Request(
                 id=secrets.token_hex(8), game=game, version=version, do=what, text=text
