@@ -84,7 +84,7 @@ class Sitting:
 
     def _attach_engine(self, table: Table, stack: ExitStack) -> None:
         if table.match.setup.engine:
-            from chessclock.referee.engine import EnginePlayer
+            from chessclock.play.engine import EnginePlayer
 
             engine = EnginePlayer(table.match.setup.engine, table, self.loop)
             engine.on_trouble = lambda text: self._tell(text)

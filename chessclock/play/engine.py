@@ -1,4 +1,4 @@
-"""A UCI engine that plays one side, thinking on its own clock and its own thread."""
+"""A UCI engine that plays one side, on its own clock and its own thread (extra `referee`)."""
 
 import logging
 import os
