@@ -101,7 +101,7 @@ def encode(fields: dict[str, Any]) -> bytes:
 
 def raises_generation(line: bytes, above: int) -> bool:
     try:
-        parsed = _Line.model_validate_json(line)
+        parsed = _line(line)
     except ValueError:
         return False
     return parsed.resumed is not None and parsed.gen > above
@@ -117,7 +117,7 @@ def decode(data: bytes) -> Stored:
         if not text.strip():
             continue
         try:
-            line = _Line.model_validate_json(text)
+            line = _line(text)
             if line.resumed is not None and line.gen > stored.generation:
                 stored.generation, stored.aside, torn_at = line.gen, False, None
             elif line.gen != stored.generation:
@@ -139,6 +139,14 @@ def _header(line: bytes) -> Header:
         return Header.model_validate(fields)
     except (ValueError, TypeError, KeyError, RecursionError):
         raise StorageError("its first line is damaged, or it is not a journal") from None
+
+
+def _line(text: bytes) -> _Line:
+    # Not `model_validate_json`, which refuses the `Path` that a setup's own validator makes.
+    try:
+        return _Line.model_validate(json.loads(text))
+    except RecursionError:
+        raise ValueError("nested too deep") from None
 
 
 def _take(stored: Stored, line: _Line) -> None:

@@ -2,8 +2,10 @@
 
 import shutil
 
+from chessclock.core.history import plies
 from chessclock.records import revisions
 from chessclock.records.collection import collect
+from chessclock.records.journal_format import decode
 from chessclock.settings.catalog import listings_in
 from chessclock.settings.config import load_config
 from tests.support.board import games_in
@@ -46,3 +48,12 @@ def test_journal_1_resumes(board, home):
     game = board(resume="c0ffee")
     assert (game.scene.status, game.times, game.moves) == ("paused", ("00:07.0", "01:12"), (3, 3))
     assert game.scene.dials[0].title == "Zoë (White)"
+
+
+def test_journal_1_of_a_host_and_a_referee():
+    stored = decode((SAMPLES / "journal-1-hosted.jsonl").read_bytes())
+    assert (stored.damaged_at, stored.generation, stored.aside) == (None, 2, True)
+    assert (stored.setup.save.name, stored.header.hosting.headless) == ("second.toml", True)
+    assert [ply.move for ply in plies(stored.game.state)] == ["Kd7", "O-O-O+"]
+    assert stored.game.state.ending == ("1-0", "resignation")
+    assert "illegal move e5" in stored.answers["white:r2"]
