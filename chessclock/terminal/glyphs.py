@@ -97,7 +97,7 @@ def _trace(stroke: str, font: Font) -> Iterator[Point]:
     right, bottom = font.width - edge, font.height - edge
     centre = (font.width - font.stroke) // 2 + edge
     roundness = 0.44 if font.width > 9 else 0.34 if font.width > 4 else 0  # few pixels make points
-    bend = min(right - edge, (bottom - edge) / 2) * roundness
+    bend = round(min(right - edge, (bottom - edge) / 2) * roundness)  # a part pixel leaves a nub
     hook = bend if font.width > 6 else 0
     flag = min(centre - edge, max(1, round(font.width * 0.3)))
     xs = {"l": edge, "f": centre - flag, "c": centre, "r": right}

@@ -108,7 +108,10 @@ def _header(card: Card, width: int) -> list[Row]:
 def _headline(scene: Scene, look: Look, width: int) -> Row:
     style = BANNER if scene.status in (Status.PAUSED, Status.OVER) else BOLD
     style = f"{look.alarm_fill()} {BOLD}" if scene.alarm else style
-    return centred(scene.headline, width, style)
+    text = scene.headline
+    if scene.diagram and scene.diagram.score and scene.status is Status.RUNNING:
+        text += f" · after {scene.diagram.score[-1]}"  # a small window has no room for the board
+    return centred(text, width, style)
 
 
 def _notice(text: str, width: int) -> list[Row]:

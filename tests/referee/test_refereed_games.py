@@ -118,3 +118,7 @@ def test_an_engine_that_dies_pauses_the_game_and_is_started_again(window):
 def test_an_engine_that_cannot_start_is_named(window):
     game = window("5", "--engine", "no-such-engine")
     assert (game.ends(), 'cannot start the engine "no-such-engine"' in game.text) == (2, True)
+
+
+def test_a_window_too_small_for_the_board_still_shows_the_last_move(window):
+    window("5", "--referee").see("Ready").do(" e4\r", "Black to move · after 1. e4")
