@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 Point = tuple[float, float]
@@ -88,8 +88,10 @@ def _ink(char: str, font: Font) -> Iterator[tuple[int, int]]:
             yield from _around((radius, top + radius), (radius, top + radius), radius)
         return
     for stroke in _STROKES[char]:
-        for start, end in pairwise(_trace(stroke, font)):
-            yield from _around(start, end, radius)
+        # Rounded and ordered, so that the digits share the work for the corners that they share.
+        points = [(round(x, 6), round(y, 6)) for x, y in _trace(stroke, font)]
+        for ends in pairwise(points):
+            yield from _around(min(ends), max(ends), radius)
 
 
 def _trace(stroke: str, font: Font) -> Iterator[Point]:
@@ -126,14 +128,21 @@ def _corner(before: Point, corner: Point, after: Point, radius: float) -> Iterat
         yield corner[0] + radius * (ax * back + bx * on), corner[1] + radius * (ay * back + by * on)
 
 
-def _around(start: Point, end: Point, radius: float) -> Iterator[tuple[int, int]]:
+@lru_cache(maxsize=128)
+def _around(start: Point, end: Point, radius: float) -> list[tuple[int, int]]:
     """The pixels whose centres lie within `radius` of a line."""
     (x0, y0), (x1, y1) = start, end
     dx, dy = x1 - x0, y1 - y0
-    length_squared = dx * dx + dy * dy or 1
-    for y in range(int(min(y0, y1) - radius), int(max(y0, y1) + radius) + 1):
-        for x in range(int(min(x0, x1) - radius), int(max(x0, x1) + radius) + 1):
-            px, py = x + 0.5 - x0, y + 0.5 - y0
-            along = min(1, max(0, (px * dx + py * dy) / length_squared))
-            if math.hypot(px - along * dx, py - along * dy) <= radius + 0.01:
-                yield x, y
+    length_squared, reach = dx * dx + dy * dy or 1, radius + 0.01
+    pixels = []
+    for x, y in product(_covered(x0, x1, reach), _covered(y0, y1, reach)):
+        px, py = x + 0.5 - x0, y + 0.5 - y0
+        along = (px * dx + py * dy) / length_squared
+        along = 0 if along < 0 else 1 if along > 1 else along
+        if math.hypot(px - along * dx, py - along * dy) <= reach:
+            pixels.append((x, y))
+    return pixels
+
+
+def _covered(start: float, end: float, reach: float) -> range:
+    return range(math.ceil(min(start, end) - reach - 0.5), int(max(start, end) + reach + 0.5))
