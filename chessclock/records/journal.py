@@ -10,6 +10,7 @@ import threading
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
 from chessclock.core.commands import Entry
@@ -83,7 +84,7 @@ class Journal:
         self._waiting = b""
         self._superseded = False
         self._mutex = threading.RLock()
-        self._unsynced = threading.Event()
+        self._sync_wishes: SimpleQueue[None] = SimpleQueue()  # far cheaper to wake by than an Event
 
     @classmethod
     def begin(cls, header: Header) -> "Journal":
@@ -118,7 +119,7 @@ class Journal:
 
     def sync(self) -> None:
         """Have what was written put on the disk, without waiting for it."""
-        self._unsynced.set()
+        self._sync_wishes.put(None)
 
     def check_owner(self) -> None:
         with self._mutex, suppress(OSError):
@@ -130,7 +131,7 @@ class Journal:
         with self._mutex:
             if self._file is not None:
                 file, self._file = self._file, None
-                self._unsynced.set()
+                self.sync()  # which ends its thread
                 with suppress(OSError):
                     os.fsync(file)
                 with suppress(OSError):
@@ -175,7 +176,10 @@ class Journal:
 
     def _keep_synced(self) -> None:
         sync_folder(folders.journals())
-        while self._unsynced.wait() and (file := self._file) is not None:
-            self._unsynced.clear()
-            with suppress(OSError):
-                os.fsync(file)
+        while True:
+            self._sync_wishes.get()
+            if (file := self._file) is None:
+                return
+            if self._sync_wishes.empty():  # of wishes that piled up, the last serves for all
+                with suppress(OSError):
+                    os.fsync(file)
