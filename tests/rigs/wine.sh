@@ -17,7 +17,7 @@ if [ ! -d python ]; then
     pydantic==2.7.1 typer rich tomli-w platformdirs filelock wakepy colorama tzdata
 fi
 python3 -m pip install -q --upgrade --no-deps --target python/Lib/site-packages "$root"
-rm -f results.toml
+rm -rf results.toml prefix/drive_c/users/*/AppData/Local/chessclock  # an earlier run's games
 
 term() { tmux -S "$rig/tmux" "$@"; }
 see() {
