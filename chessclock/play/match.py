@@ -205,8 +205,8 @@ class Match:
         for entry in self.game.entries[self._written :]:
             self.journal.write_entry(entry, more or {})
             self._written += 1
-        if self.state.status is not Status.RUNNING:  # else the next note does it
-            self.journal.sync()
+        if self._journal and self.state.status is not Status.RUNNING:  # else the next note does it
+            self._journal.sync()
         # A flag, a result, or the withdrawal of either goes to the results file at once.
         if (verdict := (self.state.ending, self.state.fallen)) != self._announced:
             self._announced = verdict

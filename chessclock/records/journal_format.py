@@ -1,6 +1,7 @@
 """The lines of a journal, and how a game is read back from them. See docs/formats.md."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
@@ -37,6 +38,11 @@ _COMMANDS: dict[str, type[c.Command]] = {
 }
 _NAMES = {command: name for name, command in _COMMANDS.items()}
 _JSON = json.JSONEncoder(separators=(",", ":"), default=str)
+# Nearly every line of a long game is a note that the next one overtakes. They need no parsing.
+_STAMP = rb"[1-9][0-9]{0,17}"
+_OVERTAKEN_NOTE = re.compile(
+    rb'^(\{"gen":[1-9][0-9]*,"alive":)%b\}(?=\n\1%b\}\n)' % (_STAMP, _STAMP), re.M
+)
 
 
 class Hosting(Model):
@@ -109,8 +115,8 @@ def raises_generation(line: bytes, above: int) -> bool:
 
 def decode(data: bytes) -> Stored:
     """Read a journal, up to any damage. A resume starts a new generation from that point."""
-    first, *lines = data.split(b"\n")
-    header = _header(first)
+    first, _, rest = data.partition(b"\n")
+    header, lines = _header(first), _OVERTAKEN_NOTE.sub(b"", rest).split(b"\n")
     stored = Stored(header, header.setup, Game(header.setup.terms), header.gen)
     torn_at = None
     for number, text in enumerate(lines, start=2):

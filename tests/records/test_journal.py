@@ -69,6 +69,20 @@ def test_damage_in_the_middle_is_reported(board):
     assert (stored.game.version, stored.damaged_at) == (2, 4)
 
 
+def test_a_run_of_notes_counts_up_to_its_last_whole_one(board):
+    game = board("5")
+    game.move(0)
+    for _ in range(6):
+        game.wait(1)
+    data = open_path(game.id).read_bytes()
+    torn_at_5 = data.replace(b"3000000000}", b"3000000000")
+    assert [(s.last_seen, s.damaged_at) for s in map(decode, (data, data[:-3], torn_at_5))] == [
+        (6 * 10**9, None),
+        (5 * 10**9, None),
+        (2 * 10**9, 5),
+    ]
+
+
 def test_a_running_game_has_one_owner(board):
     game = board("5")
     game.move(0)
