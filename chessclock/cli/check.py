@@ -12,7 +12,7 @@ from chessclock.core.errors import SettingsError
 from chessclock.settings import wording
 from chessclock.settings.catalog import Catalog, is_file_name
 from chessclock.settings.config import load_config
-from chessclock.settings.files import shown
+from chessclock.settings.files import names_a_file, shown
 from chessclock.settings.models import Choices, Preset
 from chessclock.settings.notation import shell_hint
 from chessclock.settings.setup import combine
@@ -31,7 +31,7 @@ def check(
 ) -> None:
     """Validate a control, a preset or a settings file, and say in words what it means."""
     text = common.joined(words) or ""
-    if text.lower().endswith(".toml") or (len(text) < 250 and Path(text).is_file()):
+    if text.lower().endswith(".toml") or names_a_file(text):
         return common.say(_check_file(Path(text)))
     around = common.Surroundings.load(config, preset_file)
     listing = around.catalog.visible.get(text.casefold())

@@ -6,6 +6,7 @@ from chessclock.cli.common import Surroundings
 from chessclock.core.errors import SettingsError
 from chessclock.settings import wording
 from chessclock.settings.catalog import FILE, Listing, is_file_name, listings_in
+from chessclock.settings.files import names_a_file
 from chessclock.settings.models import Choices, Preset
 from chessclock.settings.notation import parse_control
 from chessclock.settings.recent import recent
@@ -31,7 +32,7 @@ def _named(name: str, around: Surroundings) -> Choice:
     try:
         return around.catalog.find(name)[:2]
     except SettingsError:
-        if Path(name[:200]).is_file():
+        if names_a_file(name):
             return _one_of(listings_in(Path(name)), around)
         raise
 

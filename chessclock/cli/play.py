@@ -1,6 +1,5 @@
 """`chessclock CONTROL` and `chessclock host CONTROL`, which take the same options."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +12,7 @@ from chessclock.cli.common import Surroundings
 from chessclock.cli.options import text_option
 from chessclock.core.errors import SettingsError
 from chessclock.settings import folders
+from chessclock.settings.config import find_config
 from chessclock.settings.models import Choices
 from chessclock.settings.text import did_you_mean
 
@@ -118,7 +118,7 @@ def play(
 
 
 def _show_version() -> None:
-    config = os.environ.get("CHESSCLOCK_CONFIG") or folders.config_file()
+    config = find_config(None) or folders.config_file()
     common.say([f"chessclock {chessclock.__version__}"])
     if sys.stdout.isatty():
         places = {"config": config, "presets": folders.user_presets()}

@@ -13,11 +13,11 @@ from chessclock.core.durations import plural
 from chessclock.core.errors import SettingsError, StorageError
 from chessclock.core.state import DRAW
 from chessclock.records import revisions
-from chessclock.records.collection import Collection, collect, matching, standings
+from chessclock.records.collection import Collection, Filed, collect, matching, standings
 from chessclock.records.pgn import to_pgn
 from chessclock.records.tables import to_csv, to_json
 from chessclock.settings import folders
-from chessclock.settings.files import replace_file, shown, why
+from chessclock.settings.files import names_a_file, replace_file, shown, why
 from chessclock.settings.models import Choices
 from chessclock.settings.text import quoted
 from chessclock.terminal.report import close_up, columns, summary
@@ -48,7 +48,7 @@ def list_games(
     config: options.ConfigFile = None,
 ) -> None:
     """List games, oldest first (the default)."""
-    games = _filtered(_collect(files, config), player, event, round_name).games
+    games = _filtered(_collect(files, config), player, event, round_name)
     rows: list[tuple[object, ...]] = [
         ("#", "Id", "Started", "Rd", "White", "Black", "Result", "End", "Control", "Event")
     ]
@@ -77,7 +77,7 @@ def show_standings(
     config: options.ConfigFile = None,
 ) -> None:
     """Give the points of every named player."""
-    games = _filtered(_collect(files, config), player, event, round_name).games
+    games = _filtered(_collect(files, config), player, event, round_name)
     table = standings(filed.game for filed in games)
     if not table:
         return common.say(["No game has named players. `chessclock results set` names them."])
@@ -138,7 +138,7 @@ def export(
     if kind not in _EXPORTS:
         raise SettingsError(f"--format: {quoted(kind)} is not one of {', '.join(_EXPORTS)}")
     collection = _collect(files, config, per_move=kind != "csv", aside=True)
-    games = _filtered(collection, player, event, round_name, aside=True).games
+    games = _filtered(collection, player, event, round_name, aside=True)
     data = _EXPORTS[kind](filed.game for filed in games)
     if output is None:
         return common.write_bytes(data)
@@ -157,7 +157,7 @@ def export(
 
 def _split(words: list[str] | None) -> tuple[list[str], str | None]:
     """The files, and the one word that is not a file."""
-    games = [word for word in words or () if word.isalnum() and not Path(word[:200]).is_file()]
+    games = [word for word in words or () if word.isalnum() and not names_a_file(word)]
     if len(games) > 1:
         raise SettingsError(f"name one game, not {' and '.join(map(quoted, games))}")
     return [word for word in words or () if word not in games], next(iter(games), None)
@@ -197,9 +197,9 @@ def _filtered(
     event: str | None,
     round_name: str | None,
     aside: bool = False,
-) -> Collection:
+) -> list[Filed]:
     games = matching(collection.games, player, event, round_name)
     if not games:
         common.say([f"None of the {plural(len(collection.games), 'game')} matches."], error=aside)
         raise typer.Exit
-    return collection._replace(games=games)
+    return games

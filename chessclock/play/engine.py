@@ -18,6 +18,7 @@ from chessclock.core.state import Side, State, Status
 from chessclock.core.transitions import advance
 from chessclock.play.loop import Loop
 from chessclock.play.table import Table
+from chessclock.settings.files import names_a_file
 from chessclock.settings.text import clean, quoted
 
 _START_SECONDS = 5
@@ -65,7 +66,7 @@ class EnginePlayer:
         with self._launching:
             if self._engine is None:
                 # A path may hold spaces or backslashes, which splitting would spoil.
-                whole = os.path.isfile(self._command)  # noqa: PTH113 (Path raises on a long name)
+                whole = names_a_file(self._command)
                 words = (
                     [self._command] if whole else shlex.split(self._command, posix=os.name != "nt")
                 )

@@ -32,6 +32,10 @@ def shown(path: Path) -> str:
     return clean(str(path))
 
 
+def names_a_file(text: str) -> bool:
+    return os.path.isfile(text)  # noqa: PTH113 (Path raises on a long name)
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:

@@ -158,7 +158,7 @@ def _bonus(reader: Reader) -> modes.Mode | None:
         return _byoyomi(reader)
     if (name := _bonus_name(reader)) is not None:
         reader.takes("/")
-    elif (not plus and not reader.sees_length()) or (not plus and _sees_move_count(reader)):
+    elif not plus and (not reader.sees_length() or _sees_move_count(reader)):
         return None
     length = reader.length(_BONUS_NAMES[name or "inc"], SECOND)
     if name is None and reader.takes("byoyomi"):

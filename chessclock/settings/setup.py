@@ -8,6 +8,9 @@ from chessclock.settings.fields import AnyCase, BoardNumber, FilePath, Name, Ver
 from chessclock.settings.models import SET_OPTIONS, Choices, Preset, Timing
 from chessclock.settings.validation import validate
 
+# A layer that sets one of these drops what the layers under it said of the others.
+_SPEAKS_FOR = {"rules": SET_OPTIONS, "control": ("black_control",)}
+
 
 class Setup(Timing):
     preset: Name = ""
@@ -42,10 +45,7 @@ def combine(
     values: dict[str, Any] = {"save": folders.default_results()}
     for layer in (defaults, preset, command_line):
         given = layer.given() if layer else {}
-        # A rule set speaks for all its options, and a control for both sides.
-        covered = (SET_OPTIONS if "rules" in given else ()) + ("black_control",) * (
-            "control" in given
-        )
+        covered = {option for key in given for option in _SPEAKS_FOR.get(key, ())}
         values = {key: value for key, value in values.items() if key not in covered} | given
     values = {k: v for k, v in values.items() if k not in ("description", "preset")} | more
     if values["save"] is not None:

@@ -19,6 +19,11 @@ def long_form(terms: Terms) -> str:
     return f"{words}; Black wins a draw" if rules.armageddon else words
 
 
+def occasion(event: str, round_name: str, board: int | None) -> str:
+    parts = event, round_name and f"round {round_name}", f"board {board}" if board else ""
+    return " · ".join(filter(None, parts))
+
+
 def rules_label(name: str, terms: Terms) -> str:
     as_named = terms._replace(rules=Rules.named(name))
     return _SET_NAMES[name] + ("" if _options(as_named) == _options(terms) else ", amended")

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from chessclock.core.durations import MILLISECOND, plural, reading
 from chessclock.core.state import Ending, Side
 from chessclock.records.record import GameRecord, PlayerRecord
+from chessclock.settings.wording import occasion
 from chessclock.terminal.chart import chart
 from chessclock.terminal.verdicts import title, verdict
 
@@ -44,14 +45,8 @@ def summary(game: GameRecord) -> list[str]:
 
 
 def close_up(game: GameRecord, width: int) -> list[str]:
-    board = game.board and f"board {game.board}"
-    parts = (
-        f"{game.started:%Y-%m-%d %H:%M}",
-        game.event,
-        game.round and f"round {game.round}",
-        board,
-    )
-    heading = " · ".join(str(part) for part in (*parts, f"game {game.id[:8]}") if part)
+    when, where = f"{game.started:%Y-%m-%d %H:%M}", occasion(game.event, game.round, game.board)
+    heading = " · ".join(filter(None, (when, where, f"game {game.id[:8]}")))
     lines = [heading, *summary(game), ""]
     if game.white.clocks or game.black.clocks:
         lines += [*chart(game.white.clocks, game.black.clocks, width), ""]

@@ -39,11 +39,11 @@ def flush_left(text: str, width: int, style: Style = PLAIN) -> Row:
     return (Span(set_cell_size(cut(text, width), width), style),)
 
 
-def padded(spans: Iterable[Span], width: int, style: Style = PLAIN) -> Row:
+def padded(spans: Iterable[Span], width: int) -> Row:
     """Spans that are known to fit, in the middle of a row."""
     row = tuple(spans)
     spare = width - sum(cell_len(span.text) for span in row)
-    return (*blank(spare // 2, style), *row, *blank(spare - spare // 2, style))
+    return (*blank(spare // 2), *row, *blank(spare - spare // 2))
 
 
 def beside(left: Frame, right: Frame, gap: int = 0) -> list[Row]:

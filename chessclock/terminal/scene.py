@@ -83,11 +83,6 @@ class Cards:
 def card_for(setup: Setup, terms: Terms) -> Card:
     control = wording.short_form(terms)
     named = setup.preset and terms == setup.terms
-    parts = (
-        setup.event,
-        setup.round and f"round {setup.round}",
-        setup.board and f"board {setup.board}",
-    )
     return Card(
         setup.name_of(Side.WHITE),
         setup.name_of(Side.BLACK),
@@ -95,7 +90,7 @@ def card_for(setup: Setup, terms: Terms) -> Card:
         f"{setup.preset} · {control}" if named else control,
         wording.long_form(terms),
         f"{wording.rules_label(setup.rules, terms)} · {wording.fingerprint(terms)}",
-        " · ".join(str(part) for part in parts if part),
+        wording.occasion(setup.event, setup.round, setup.board),
         terms.rules.armageddon,
     )
 
