@@ -36,28 +36,23 @@ def cli(capsysbinary):
 
 
 @pytest.fixture
-def board():
-    """Makes boards with keys and a scene, but a fake time and no terminal."""
-    made = []
+def closed_later(request):
+    """Has something closed when the test ends, and returns it."""
 
-    def make(*arguments, **settings):
-        made.append(Board(*arguments, **settings))
-        return made[-1]
+    def keep(thing):
+        request.addfinalizer(thing.close)
+        return thing
 
-    yield make
-    for each in made:
-        each.close()
+    return keep
 
 
 @pytest.fixture
-def window():
+def board(closed_later):
+    """Makes boards with keys and a scene, but a fake time and no terminal."""
+    return lambda *arguments, **settings: closed_later(Board(*arguments, **settings))
+
+
+@pytest.fixture
+def window(closed_later):
     """Starts the real command in pseudo-terminals."""
-    opened = []
-
-    def start(*arguments, **settings):
-        opened.append(Window(*arguments, **settings))
-        return opened[-1]
-
-    yield start
-    for each in opened:
-        each.close()
+    return lambda *arguments, **settings: closed_later(Window(*arguments, **settings))

@@ -9,9 +9,9 @@ import contextlib
 import subprocess
 import sys
 import tempfile
-import tomllib
 from pathlib import Path
 
+from tests.support.board import games_in
 from tests.support.cases import ROOT
 from tests.support.window import Window
 
@@ -42,7 +42,7 @@ def play(command, home):
         window.see("blitz · 5+3", "05:00").do(" ", "White to move").do("z", "Black to move")
         window.do("p", "PAUSED").do("1\r", "Ana (White) wins").send("q")
         assert window.ends() == 0
-    (game,) = tomllib.loads(results.read_text("utf-8"))["games"]
+    (game,) = games_in(results)
     assert (game["control"], game["result"], game["white"]["moves"]) == ("5+3", "1-0", 1), game
 
 

@@ -68,10 +68,10 @@ class Board:
     def moves(self):
         return tuple(dial.moves for dial in self.scene.dials)
 
-    def close(self, cut_off=False):
+    def close(self):
         if not self.closed:
             self.closed = True
-            self.table.close(self.time(), cut_off)
+            self.table.close(self.time(), cut_off=False)
         return self.table.played()
 
     def crash(self):

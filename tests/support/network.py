@@ -62,3 +62,6 @@ class Client:
     def sync(self, other):
         self.wait(lambda clock: clock["version"] >= other.state["clock"]["version"])
         return self
+
+    def close(self):
+        self.socket.close()

@@ -10,7 +10,7 @@ import termios
 
 
 class Program:
-    def __init__(self, command, env=None, size=(80, 24), cwd=None):
+    def __init__(self, command, env=None, size=(80, 24)):
         self.master, self.slave = os.openpty()
         self.resize(*size)
         self.modes_at_start = termios.tcgetattr(self.slave)
@@ -20,7 +20,6 @@ class Program:
             stdout=self.slave,
             stderr=self.slave,
             env=os.environ | {"TERM": "xterm-256color"} | (env or {}),
-            cwd=cwd,
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )
