@@ -125,7 +125,7 @@ def test_the_desk_overrules_a_flag_and_undoes(hall):
 
 
 def test_an_undo_is_not_called_done_before_enter(hall):
-    room = hall().type("\rr1\r").type("u")
+    room = hall().type("\rf1\r").type("u")
     assert "To be undone: result set to 1-0 by forfeit." in room.text()
     assert "Undone: result set to 1-0 by forfeit." in room.type("\r").text()
 

@@ -58,7 +58,7 @@ def test_a_whole_evening_through_the_real_commands_keys_with_a_kill_in_it(cli, w
     arbiter.do("[", "Round 1 of 5").do("3r0", "in place of 1-0").do("\r]", "Round 2 of 5")
     arbiter.do("ewhug\r", "Hugo withdraws before round 3").do("\r", "Hugo has withdrawn")
     next_round(3)
-    arbiter.do("ehlena\r", "pair round 3 again").do("y", "Lena: bye, ½ point", "Hugo: absent")
+    arbiter.do("ehlena\r", "Pair round 3 again").do("y", "Lena: bye, ½ point", "Hugo: absent")
     for number in (4, 5):
         enter(6)
         next_round(number)
@@ -86,6 +86,37 @@ def test_tables_and_the_room_follow_a_round_that_is_paired_again(hall, cli):
     assert "no game" in table.scene.headline
     room.type("ebana\ry").settle()
     assert table.scene.info.names == ("Dara", "Ben")
+
+
+@pytest.mark.parametrize("change", ["ewfinn\rn", "enNoor\r1990\rn", "r1\rehfinn\r\r"])
+def test_a_correction_moves_no_board_of_a_round_that_is_paired(hall, cli, change):
+    def boards():
+        return [each[:4] for each in read_tournament(TRF).pairings]
+
+    room = hall(pairings=swiss(cli, 10, 4)).type("r1\rr0\rr1\rr0\rr1\r").settle()
+    room.type("n\r").settle()
+    on_paper = boards()
+    room.type("[r0\r]").settle().type(change).settle()
+    assert read_tournament(TRF).rounds[0].boards[0].result == "0-1"
+    assert boards() == on_paper
+    assert [each[:4] for each in room.hall.round.boards] == on_paper[5:]
+
+
+def test_a_round_is_paired_again_after_a_correction(hall, cli):
+    def top_board():
+        return set(room.hall.round.boards[0][2:4])
+
+    room = hall(pairings=swiss(cli, 4, 3)).type("r1\rr0\r").settle().type("n\r").settle()
+    assert top_board() == {"Ana", "Ben"}
+    room.type("[r0\r]").settle().type("ep\r").settle()
+    assert top_board() == {"Chloé", "Ben"}
+
+
+def test_a_stray_enter_does_not_turn_the_keys_of_a_result_into_a_forfeit(hall, cli):
+    room = hall(pairings=swiss(cli, 4, 3))
+    assert "press Esc and then R" in room.type("\rr").text()
+    assert room.type("1\r").settle().hall.event.games.own == []
+    assert "1-0F" in room.type("f1\r").settle().text()
 
 
 def test_keys_that_were_meant_for_a_refused_question_change_nothing(hall, cli):

@@ -127,6 +127,7 @@ class FakeTimeHall:
             self.screen.scene(self.time())  # A real hall draws several times a second.
             self.worker.finish()
         self.wait(0)
+        return self
 
     def type(self, text):
         for char in text:

@@ -12,6 +12,7 @@ _MENU = (
     "The entries",
     "N a new player   A absent for a round   H a half-point bye   W withdraws   B is back",
 )
+_PAIR_AGAIN = "Pair round {} again? Only if nobody has begun to play."
 _MOST_NAMED = 5
 
 
@@ -24,25 +25,35 @@ def entries(hall: Hall) -> Script[str]:
         raise RefusedError(f"round {hall.round_to_come.name} is paired already. N opens it")
     if hall.has_begun and not hall.can_pair:
         raise RefusedError("the last round has begun, so there is no round left to change")
-    key = yield from choose(_MENU, *"nahwb")
-    change, words = yield from (_new_player(hall) if key == "n" else _known_player(hall, key))
-    now, later, is_again = hall.round.name, int(hall.round.name) + 1, False
+    now = hall.round.name
     if hall.has_begun:
-        yield from confirm(f"{words} round {later}.")
+        key = yield from choose(_MENU, *"nahwb")
     else:
-        choices = f"Y yes: pair round {now} again"
-        if hall.can_pair:
-            choices += f"   N no: make that round {later}"
-        question = f"{words} round {now}? Only if nobody has begun to play."
-        is_again = (
-            yield from choose((question, choices), *("yn" if hall.can_pair else "y"))
-        ) == "y"
+        key = yield from choose((*_MENU, f"P pair round {now} again, with no change"), *"nahwbp")
+    if key == "p":
+        change, is_again = Entries(), True
+        yield from confirm(_PAIR_AGAIN.format(now))
+    else:
+        change, words = yield from (_new_player(hall) if key == "n" else _known_player(hall, key))
+        is_again = yield from _applies_to_this_round(hall, words)
     if is_again and hall.has_begun:
         raise RefusedError(f"round {now} has just begun, so nothing was changed")
     do, path = pair_again if is_again else change_entries, hall.files.keeper.pairings
     doing = f"Pairing round {now} again" if is_again else "Changing the entries"
     hall.change_pairings(doing, lambda _, event: " ".join(do(path, event, change)))
     return ""
+
+
+def _applies_to_this_round(hall: Hall, words: str) -> Script[bool]:
+    """Have the change confirmed. `words` are such as "Lena joins in"."""
+    now, later = hall.round.name, int(hall.round.name) + 1
+    if hall.has_begun:
+        yield from confirm(f"{words} round {later}.")
+        return False
+    choices = {"y": f"Y yes: {words} round {now}"}
+    if hall.can_pair:
+        choices["n"] = f"N no:  {words} round {later}"
+    return (yield from choose((_PAIR_AGAIN.format(now), *choices.values()), *choices)) == "y"
 
 
 def _new_player(hall: Hall) -> Script[tuple[Entries, str]]:

@@ -64,11 +64,16 @@ class Desk:
     def _endings(self) -> dict[str, _Item]:
         """Return the items that deal with a result or a flag."""
         game, questions, items = self._board.game, self._questions, {}
-        if game.state.status is Status.READY:
-            items["r"] = _Item("forfeit", self.forfeit())
-        else:
+        result = self._ruling(questions.result)
+        if game.state.status is not Status.READY:
             label = "result" if self._why_not(Action.FORFEIT) else "result or forfeit"
-            items["r"] = _Item(label, self._ruling(questions.result))
+            items["r"] = _Item(label, result)
+        elif self._board.in_a_hall:
+            # In a hall R is for a game that was played, so it must never lead to a forfeit.
+            elsewhere = "to enter a played game's result, press Esc and then R"
+            return {"f": _Item("forfeit", self.forfeit()), "r": _Item("result", result, elsewhere)}
+        else:
+            items["r"] = _Item("forfeit", self.forfeit())
         if flags := offences.flags_to_call(game.state):
             call = self._confirm(offences.flag_ruling(game, flags[0]))
             items["l"] = _Item("loss on time", call)

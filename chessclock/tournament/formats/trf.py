@@ -1,13 +1,16 @@
 """FIDE's Tournament Report File (TRF), old and new.
 
 Each line starts with a code. A `001` line is a player, with a cell for each round that names the
-opponent by start number. So every game is in the file twice, and the two cells must agree. The
-file has no board numbers: they follow from the scores before the round.
+opponent by start number. So every game is in the file twice, and the two cells must agree.
+
+The format has no board numbers: they follow from the scores before the round. A correction of an
+earlier result would then move the boards of a round that is on paper already. So a Swiss that we
+pair lists each round's boards in a comment, which other programs pass over.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from chessclock.core.outcome import Side
 from chessclock.settings.fields import MAX_NAME
@@ -41,6 +44,14 @@ _KNOWN_LINE = re.compile(
     r"|#|DDD|[0-9 ]+$"  # a comment, and the legend and ruler that programs put above the players
 )
 _UNRATED_CODES = {1.0: "W", 0.5: "D", 0.0: "L"}
+BOARDS_LINE = re.compile(
+    r"### Boards of round ([0-9]{1,3}), by White's start number:((?: +[0-9]{1,4})+) *"
+)
+
+
+def boards_line(round_number: int, whites: Iterable[int]) -> str:
+    numbers = " ".join(map(str, whites))
+    return f"### Boards of round {round_number}, by White's start number: {numbers}"
 
 
 def read(text: str) -> Document | None:
@@ -169,9 +180,14 @@ class Trf:
                 return berger_board(one, other, count), min(one, other)
             return -before[one], -before[other], one
 
+        listed = self._listed_boards()
         for index in range(self.paired_rounds):
             name, boards, byes = str(index + 1), [], []
-            for board, (white, black) in enumerate(sorted(self._pairs(index), key=place), 1):
+            pairs = {pair[0].number: pair for pair in sorted(self._pairs(index), key=place)}
+            whites = listed.get(index + 1, [])
+            if sorted(whites) != sorted(pairs):  # Another program has paired the round since.
+                whites = list(pairs)
+            for board, (white, black) in enumerate((pairs[number] for number in whites), 1):
                 names = white.entrant.name, black.entrant.name
                 boards.append(Pairing(name, board, *names, *_score(white, black, index)))
             for number, player in self.players.items():
@@ -180,6 +196,10 @@ class Trf:
                 if kind := cell.bye_kind:
                     byes.append(Bye(player.entrant.name, self.worth(cell), kind))
             yield Round(name, tuple(boards), tuple(byes))
+
+    def _listed_boards(self) -> dict[int, list[int]]:
+        found = (BOARDS_LINE.fullmatch(line.text) for line in self._records["###"])
+        return {int(each[1]): list(map(int, each[2].split())) for each in found if each}
 
     def _pairs(self, index: int) -> Iterator[tuple[PlayerLine, PlayerLine]]:
         for number, player in self.players.items():

@@ -6,7 +6,7 @@ stated, because gacrux refuses points that it cannot account for, and may fail t
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -16,9 +16,9 @@ from chessclock.core.text import quoted
 from chessclock.files.text import Decoded
 from chessclock.records.names import may_be_one, player_key
 from chessclock.tournament.formats import trf_points, trf_scoring
-from chessclock.tournament.formats.trf import Trf
+from chessclock.tournament.formats.trf import BOARDS_LINE, Trf, boards_line
 from chessclock.tournament.formats.trf_players import PlayerLine, RoundCell
-from chessclock.tournament.model import Entrant
+from chessclock.tournament.model import Entrant, Pairing
 from chessclock.tournament.scoring import STANDARD
 
 NAME_WIDTH = 33
@@ -35,6 +35,7 @@ class Player:
     rank: str = ""
     adjustment: float = 0.0  # This is an arbiter's penalty or bonus.
     is_adjustment_stated: bool = False
+    boards: dict[int, int] = field(default_factory=dict)  # These are by round, as White only.
 
     def cell(self, round_number: int) -> RoundCell:
         return self.cells[round_number - 1] if round_number <= len(self.cells) else RoundCell()
@@ -42,6 +43,7 @@ class Player:
     def put(self, round_number: int, cell: RoundCell) -> None:
         self.cells += [RoundCell()] * (round_number - len(self.cells))
         self.cells[round_number - 1] = cell
+        self.boards.pop(round_number, None)
 
 
 class Draft:
@@ -64,6 +66,12 @@ class Draft:
     def paired_rounds(self) -> int:
         cells = (each for player in self.players.values() for each in enumerate(player.cells, 1))
         return max((number for number, cell in cells if cell.opponent), default=0)
+
+    def keep_boards(self, pairings: Iterable[Pairing]) -> None:
+        """Keep these games on their boards, whatever becomes of the scores."""
+        by_name = {player.entrant.name: player for player in self.players.values()}
+        for pairing in pairings:
+            by_name[pairing.white].boards[int(pairing.round)] = pairing.board
 
     def find(self, name: str) -> Player | None:
         keys = player_key(name), player_key(self._fitted(name))
@@ -150,6 +158,7 @@ class Draft:
             left_out.append("162")
             players.insert(0, trf_scoring.line_162(self._scoring))
         players += [line for line in self._lines_299() if line not in source]
+        players += self._boards_lines()
         lines: list[str] = []
         for line in source:
             code = line[:3].upper()
@@ -157,11 +166,17 @@ class Draft:
                 lines, players = [*lines, *players], []
             elif code in ("XXR", "142"):
                 lines.append(f"{code} {self.rounds}")
-            elif code not in left_out:
+            elif code not in left_out and not BOARDS_LINE.fullmatch(line):
                 lines.append(line)
         line_end = re.search(r"\r\n|\r|\n", self._source.text)
         end = "\n" if for_gacrux or not line_end else line_end[0]
         return "".join(line + end for line in (*lines, *players))
+
+    def _boards_lines(self) -> Iterator[str]:
+        for number in range(1, self.paired_rounds + 1):
+            whites = {p.boards[number]: n for n, p in self.players.items() if number in p.boards}
+            if whites:
+                yield boards_line(number, (whites[board] for board in sorted(whites)))
 
     def _lines_299(self) -> Iterator[str]:
         yield from trf_scoring.unplayed_lines(self._scoring)

@@ -16,7 +16,10 @@ COMMAND = (sys.executable, "-P", "-m", "gacrux.pairingchecker", "-i", "-", "-p",
 
 
 def pairs_for(trf: str, round_number: int) -> list[tuple[int, int]]:
-    """Return White's and Black's start numbers, with 0 for the bye. No pairs: none are legal."""
+    """Return White's and Black's start numbers, in the order of the boards.
+
+    The bye's opponent is 0. There are no pairs if no pairing is legal.
+    """
     try:
         done = subprocess.run(
             [*COMMAND, "-n", str(round_number)],

@@ -174,9 +174,10 @@ def _draft(path: Path, event: Event) -> Draft:
     if source.tournament.rounds != event.tournament.rounds:
         raise StorageError(f"{shown(path)} has just changed, so nothing was done. Try again")
     _check_size(len(source.tournament.entrants))
-    return Draft(
-        decode(source.filled(event.matching.scores)), source.tournament.planned_rounds or 0
-    )
+    filled = decode(source.filled(event.matching.scores))
+    draft = Draft(filled, source.tournament.planned_rounds or 0)
+    draft.keep_boards(source.tournament.pairings)
+    return draft
 
 
 def _why_not_swiss(source: PairingsFile) -> str:
@@ -238,10 +239,11 @@ def _pair(draft: Draft, number: int) -> None:
         raise StorageError("gacrux paired a player who is not present, so nothing was changed")
     for each in present:  # The file's own lines, such as XXZ, may keep a player out.
         draft.players[each].put(number, _ABSENT)
-    for white, black in pairs:
+    for board, (white, black) in enumerate(pairs, start=1):
         draft.players[white].put(number, RoundCell(black, "w") if black else _BYE)
         if black:
             draft.players[black].put(number, RoundCell(white, "b"))
+            draft.players[white].boards[number] = board
 
 
 def _replace(path: Path, draft: Draft) -> None:
