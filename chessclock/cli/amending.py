@@ -94,6 +94,11 @@ def remove(words: select.FilesAndGame = None, config: options.ConfigFile = None)
     where = ", ".join(map(shown, by_hand.remove(found, filed)))
     undo = "To bring it back, delete its line `removed = true`."
     common.say([*summary(filed.game), f"Removed game {filed.game.id[:8]} from {where}. {undo}"])
+    if filed.game.round:
+        common.warn(
+            "note: if a pairings file has this result already, it still counts there. "
+            "To correct it, use `chessclock results add --pairings`"
+        )
 
 
 @app.command()

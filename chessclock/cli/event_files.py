@@ -7,6 +7,7 @@ from chessclock.cli import common
 from chessclock.cli.game_selection import default_file, paths_named
 from chessclock.core.durations import plural
 from chessclock.core.errors import SettingsError, StorageError
+from chessclock.core.text import quoted
 from chessclock.files.paths import shown
 from chessclock.records import slips
 from chessclock.records.by_hand import Entry
@@ -14,7 +15,7 @@ from chessclock.records.collection import Collection, Filed, collect
 from chessclock.records.filters import Filters
 from chessclock.records.results_file import check_writable
 from chessclock.settings.validation import from_options
-from chessclock.tournament.event.belonging import as_it_stands
+from chessclock.tournament.event.belonging import as_it_stands, other_titles
 from chessclock.tournament.event.event import Event
 from chessclock.tournament.event.keeper import Keeper, is_later, safe_games
 from chessclock.tournament.event.memory import Memory, all_events, recall
@@ -41,15 +42,18 @@ def event_in(
 
 
 def _mention_borrowed_games(pairings: Iterable[Path], event: Event) -> None:
-    """A file that no hall has opened may be a renamed one, or last week's pairings again."""
-    if not any(map(recall, pairings)):
-        noted = {game_id for each in all_events() for game_id in each.games}
-        used = (event.matching.records[pairing] for pairing in event.matching.scores)
-        if borrowed := [game for game in used if game.id in noted]:
-            common.warn(
-                f"note: counting {plural(len(borrowed), 'result')} that a pairings file of another "
-                f"name had on {borrowed[-1].started.date()}"
-            )
+    """Say which results are counted although they may be another event's."""
+    noted = {game_id for each in all_events() for game_id in each.games}
+    used = [event.matching.records[pairing] for pairing in event.matching.scores]
+    # A file that no hall has opened may be a renamed one, or last week's pairings again.
+    if not any(map(recall, pairings)) and (borrowed := [g for g in used if g.id in noted]):
+        common.warn(
+            f"note: counting {plural(len(borrowed), 'result')} that a pairings file of another "
+            f"name had on {borrowed[-1].started.date()}"
+        )
+    from_elsewhere = (game for game in (*used, *event.matching.unlisted) if game.id not in noted)
+    for title in sorted(other_titles(event.tournament, from_elsewhere)):
+        common.warn(f"note: counting games of {quoted(title)} for {quoted(event.tournament.name)}")
 
 
 def games_so_far(
@@ -102,10 +106,8 @@ def enter_result(pairings: Path, names: Path | None, results: Path, entry: Entry
     assert entry.result is not None
     check_writable(results)
     keeper = Keeper(pairings, results.absolute(), names, entry.event or "")
-    known, told = recall(pairings), ""
-    if known is not None:
-        files = pairings, keeper.tournament(), keeper.results, keeper.saved()
-        told = Opening(*files, is_one_board=True).decide()
+    files = pairings, keeper.tournament(), keeper.results, keeper.saved()
+    told = Opening(*files, is_one_board=True).decide()
     event = keeper.read()
     round_ = (
         event.tournament.pick_round(entry.round) if entry.round else present_round(pairings, event)

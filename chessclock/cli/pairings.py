@@ -36,7 +36,7 @@ def show(
     names: options.Names = None,
 ) -> None:
     """Show a round as it was understood, or make a page of it to print."""
-    from chessclock.cli.event_files import present_round
+    from chessclock.cli.event_files import games_so_far, present_round
     from chessclock.tournament.event.event import Event
     from chessclock.tournament.exports import pairings_csv, round_json
     from chessclock.tournament.files import read_tournament
@@ -46,10 +46,12 @@ def show(
 
     target = Output.choose(_ONE_ROUND, output, format_name, force, inputs=[file, names])
     tournament = read_tournament(file, names)
-    with naming(file):
-        round_ = tournament.pick_round(round_name)
+    saved = games_so_far(file, None, None, or_the_usual_file=False)
+    event = Event.of_files({file: tournament}, [filed.game for filed in saved.games])
     if round_name is None:
-        round_ = present_round(file, Event.of(tournament, [], None))
+        round_name = present_round(file, event).name
+    with naming(file):
+        round_ = event.with_results.pick_round(round_name)
     common.say(tournament.notes, error=True)
     if target.format == "text":
         ascii_only = theme_for().ascii and output is None

@@ -5,18 +5,15 @@ import re
 from chessclock.core.controls import Control
 from chessclock.core.errors import SettingsError
 from chessclock.notation.parse import parse_control
+from chessclock.notation.slips import suspicions
 from chessclock.notation.tokens import normalise
 
-_LIKE_PGN_SECONDS = ("60", "120", "180")
 _CUT_BY_A_SHELL = r"(g|game)/[0-9]+"  # what is left of G/30;d5
 _US_SPELLING = r"^g(ame)? ?/|^g ?[0-9]|(;|sd.*) ?d ?/?[0-9]"  # G/30, G30, or a ;d5 at the end
 
 
 def cautions(text: str, rules: str, from_shell: bool = True) -> list[str]:
     """Return a sentence for each other reading of `text`. `rules` names the rule set."""
-    minutes, _, bonus = text.partition("+")
-    if f"{minutes}{bonus}".isdigit() and minutes not in _LIKE_PGN_SECONDS:
-        return []  # an everyday control loads and compiles nothing
     try:
         plain, control = normalise(text), parse_control(text)
     except SettingsError:
@@ -32,8 +29,6 @@ def cautions(text: str, rules: str, from_shell: bool = True) -> list[str]:
 
 def _other_reading(plain: str, control: Control) -> list[str]:
     """Return a sentence on the likeliest other reading that the parser accepts, if any."""
-    from chessclock.notation.slips import suspicions
-
     for read_as, meant, draft in suspicions(plain, control):
         try:
             other = parse_control(draft)

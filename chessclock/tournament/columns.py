@@ -1,4 +1,4 @@
-"""The columns of the standings, from which the text, the CSV, the page and the room are drawn."""
+"""The columns of the standings, from which the text, the CSV and the page are drawn."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -7,7 +7,7 @@ from chessclock.core.outcome import in_halves
 from chessclock.tournament.crosstable import crosstable
 from chessclock.tournament.standings import Standing, Standings
 
-Place = Literal["text", "csv", "page", "room"]
+Place = Literal["text", "csv", "page"]
 Role = Literal["rank", "name", "points", "count", "tiebreak", "cross"]
 
 
@@ -23,7 +23,7 @@ def columns_for(place: Place, table: Standings) -> list[Column]:
         return Column(role, heading, [str(cell(row)) for row in table.players])
 
     is_for_programs = place == "csv"
-    points = in_halves if place in ("page", "room") else "{:.1f}".format
+    points = in_halves if place == "page" else "{:.1f}".format
     columns = [
         column("rank", "rank" if is_for_programs else "#", lambda row: row.rank),
         column("name", "name" if is_for_programs else "Player", lambda row: row.name),
@@ -44,12 +44,11 @@ def columns_for(place: Place, table: Standings) -> list[Column]:
     if is_for_programs:
         columns = [each._replace(heading=each.heading.lower()) for each in columns]
     columns += [_tiebreak(table, code) for code in table.tiebreaks]
-    if place != "room":
-        cross = crosstable(table)
-        columns += [
-            Column("cross", heading, [row[at] for row in cross.rows])
-            for at, heading in enumerate(cross.headings)
-        ]
+    cross = crosstable(table)
+    columns += [
+        Column("cross", heading, [row[at] for row in cross.rows])
+        for at, heading in enumerate(cross.headings)
+    ]
     return columns
 
 

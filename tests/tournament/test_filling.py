@@ -160,6 +160,23 @@ def test_false_starts_earlier_rounds_and_other_events_are_no_trouble(cli):
     ]
 
 
+@pytest.mark.parametrize(
+    ("title", "result"),
+    [("Marathon Cup, 5 Sept", "1-0"), ("Marathon Cup (März)", "1-0"), ("Junior Cup", "*")],
+)
+def test_a_date_in_a_title_is_no_other_event_but_a_word_like_a_month_is(cli, title, result):
+    written("file", changed(PGN, ("Spring rapid", "Marathon Cup")))
+    own = "2", "Inès", "Bo", "0-1", {"event": "Marathon Cup"}
+    fill(cli, own, ("2", "Uma", "Jörg", "1-0", {"event": title}))
+    assert [each.result for each in read_tournament(Path("out")).pairings] == ["0-1", result]
+
+
+def test_games_that_all_have_another_title_count_but_not_in_silence(cli):
+    written("file", PGN)
+    outcome = fill(cli, ("2", "Inès", "Bo", "1-0", {"event": "Friday"}))
+    assert 'counting games of "Friday" for "Spring rapid"' in outcome.err
+
+
 def test_inputs_are_not_overwritten_unasked(cli):
     words = ("pairings", "fill", written("file", TRF), results_file(DRAW, NO_SHOW))
     assert "--force" in cli(*words, "--output", "./file").err

@@ -18,8 +18,11 @@ from chessclock.records.record import SITTING, GameRecord
 from chessclock.tournament.event.memory import Memory, of_this_sitting
 from chessclock.tournament.model import Round, Tournament, round_key
 
-_MONTH = r"jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
-_DATE_IN_A_TITLE = re.compile(rf"\d+(?:st|nd|rd|th)?|\b(?:{_MONTH})\w*|\b(?:round|rd)\b|\W")
+_MONTH = (
+    r"jan(uary?)?|feb(ruary?)?|m[aä]r(ch|z)?|apr(il)?|ma[iy]|jun[ei]?|jul[iy]?|aug(ust)?"
+    r"|sept?(ember)?|o[ck]t(ober)?|nov(ember)?|de[cz](ember)?"
+)
+_DATE_IN_A_TITLE = re.compile(rf"\d+(st|nd|rd|th)?|\b({_MONTH}|round|rd)(?![^\W\d])|\W")
 
 
 class Sorted(NamedTuple):
@@ -80,6 +83,12 @@ def by_title(
     noted = memory.games if memory else ()
     own = [game for game in games if game.event in ours or game.id in noted]
     return Sorted(own, [], [game for game in games if not (game.event in ours or game.id in noted)])
+
+
+def other_titles(tournament: Tournament, games: Iterable[GameRecord]) -> set[str]:
+    """Return the titles in these games that are not the pairings file's own."""
+    own = _title_key(tournament.name)
+    return {game.event for game in games if own and _title_key(game.event) not in ("", own)}
 
 
 def latest_beginning(tournament: Tournament, games: Iterable[GameRecord]) -> datetime | None:
