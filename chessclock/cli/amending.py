@@ -7,6 +7,7 @@ import typer
 
 from chessclock.cli import common, options
 from chessclock.cli import game_selection as select
+from chessclock.cli.choosing_event import Afresh, Continue, answer_in
 from chessclock.cli.options import Black, Event, Round, Text, White, argument, option
 from chessclock.core.durations import plural
 from chessclock.core.errors import SettingsError
@@ -38,6 +39,8 @@ def add(
         Path | None, option("--pairings", "FILE", "Take --board's players from this file.")
     ] = None,
     names: options.Names = None,
+    go_on: Continue = False,
+    afresh: Afresh = False,
     config: options.ConfigFile = None,
 ) -> None:
     """Add a forfeit, a bye, or a game that was played on another clock."""
@@ -50,8 +53,10 @@ def add(
             by_hand.Entry, result=result, event=event, round=round_name, board=board, date=date
         )
         path = file or results_of(pairings, config)
-        common.say(enter_result(pairings, names, path, entry))
+        common.say(enter_result(pairings, names, path, entry, answer_in(go_on, afresh)))
         return
+    if go_on or afresh:
+        raise SettingsError("--continue and --afresh are about an event; add --pairings FILE")
     given = {"white": white, "black": black, "result": result, "bye": bye, "event": event}
     new = from_options(by_hand.NewGame, **given, round=round_name, board=board, date=date)
     game, path = new.as_record(), file or select.default_file(config)

@@ -1,9 +1,11 @@
 """From the files that a command names to their `Event`."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from chessclock.cli import common
+from chessclock.cli.choosing_event import continue_or_afresh
 from chessclock.cli.game_selection import default_file, paths_named
 from chessclock.core.durations import plural
 from chessclock.core.errors import SettingsError, StorageError
@@ -19,7 +21,7 @@ from chessclock.tournament.event.belonging import as_it_stands, other_titles
 from chessclock.tournament.event.event import Event
 from chessclock.tournament.event.keeper import Keeper, is_later, safe_games
 from chessclock.tournament.event.memory import Memory, all_events, recall
-from chessclock.tournament.event.opening import Opening
+from chessclock.tournament.event.opening import Answer, Opening
 from chessclock.tournament.model import Round, Score, Tournament
 
 
@@ -90,6 +92,16 @@ def _with_lost_games(collection: Collection, known: Memory) -> Collection:
     return collection._replace(games=sorted(counted, key=lambda filed: filed.game.started))
 
 
+def event_so_far(pairings: Path, tournament: Tournament) -> Event:
+    """Return the event that this machine has played. A damaged results file is only reported."""
+    try:
+        saved = games_so_far(pairings, None, None, or_the_usual_file=False).games
+    except StorageError as error:
+        common.warn(f"warning: {error}")
+        saved = []
+    return Event.of_files({pairings: tournament}, [filed.game for filed in saved])
+
+
 def results_of(pairings: Path, config: Path | None) -> Path:
     known = recall(pairings)
     return known.results[-1] if known and known.results else default_file(config)
@@ -101,13 +113,16 @@ def present_round(pairings: Path, event: Event) -> Round:
     return event.first_open_round(known.round if known else "")
 
 
-def enter_result(pairings: Path, names: Path | None, results: Path, entry: Entry) -> list[str]:
+def enter_result(
+    pairings: Path, names: Path | None, results: Path, entry: Entry, answer: Answer | None
+) -> list[str]:
     """Give a board its result, as R does in a hall. Return what was done."""
     assert entry.result is not None
     check_writable(results)
     keeper = Keeper(pairings, results.absolute(), names, entry.event or "")
     files = pairings, keeper.tournament(), keeper.results, keeper.saved()
-    told = Opening(*files, is_one_board=True).decide()
+    if told := Opening(*files, answer, partial(_ask, pairings), is_one_board=True).decide():
+        common.warn(told)
     event = keeper.read()
     round_ = (
         event.tournament.pick_round(entry.round) if entry.round else present_round(pairings, event)
@@ -119,11 +134,22 @@ def enter_result(pairings: Path, names: Path | None, results: Path, entry: Entry
         raise SettingsError(
             f"{pairing} has {old} already. To correct it, add --round {round_.name}"
         )
+    if not new.known and event.score_in_the_file(pairing).known:
+        raise SettingsError(
+            f"{pairing} has its result in {shown(pairings)}, so it can only be corrected"
+        )
     keeper.enter(event, pairing, entry.result, entry.date)
     keeper.read()
     if keeper.fault:
         raise StorageError(keeper.fault)
     instead = f", in place of {old}" if old.known and old != new else ""
     game = f"{pairing.white} {new} {pairing.black}{instead}"
-    done = f"Round {pairing.round}, board {pairing.board}: {game}"
-    return [*filter(None, [told]), done, f"Saved to {shown(results)}"]
+    return [f"Round {pairing.round}, board {pairing.board}: {game}", f"Saved to {shown(results)}"]
+
+
+def _ask(pairings: Path, found: str) -> Answer | None:
+    """A wrong guess about a file that is new to us could not be taken back, so none is made."""
+    answer = continue_or_afresh(found)
+    if answer is None and recall(pairings) is None:
+        raise SettingsError(f"nothing was entered. {found} Add --continue or --afresh")
+    return answer

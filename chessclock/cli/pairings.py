@@ -1,5 +1,6 @@
 """`chessclock pairings`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -36,8 +37,7 @@ def show(
     names: options.Names = None,
 ) -> None:
     """Show a round as it was understood, or make a page of it to print."""
-    from chessclock.cli.event_files import games_so_far, present_round
-    from chessclock.tournament.event.event import Event
+    from chessclock.cli.event_files import event_so_far, present_round
     from chessclock.tournament.exports import pairings_csv, round_json
     from chessclock.tournament.files import read_tournament
     from chessclock.tournament.round_page import round_page
@@ -45,14 +45,18 @@ def show(
     from chessclock.tournament.text_file import naming
 
     target = Output.choose(_ONE_ROUND, output, format_name, force, inputs=[file, names])
-    tournament = read_tournament(file, names)
-    saved = games_so_far(file, None, None, or_the_usual_file=False)
-    event = Event.of_files({file: tournament}, [filed.game for filed in saved.games])
-    if round_name is None:
-        round_name = present_round(file, event).name
+    event = event_so_far(file, read_tournament(file, names))
+    tournament = replace(event.tournament, name=event.title)
     with naming(file):
-        round_ = event.with_results.pick_round(round_name)
-    common.say(tournament.notes, error=True)
+        round_ = (
+            present_round(file, event) if round_name is None else tournament.pick_round(round_name)
+        )
+    common.say([*tournament.notes, *(f"Not counted: {each}" for each in event.doubts)], error=True)
+    if newer := [each for each in round_.boards if event.score(each) != each.score]:
+        common.warn(
+            f"note: the saved games have a newer result for {plural(len(newer), 'board')} than "
+            "this file has. `chessclock pairings fill` writes them in"
+        )
     if target.format == "text":
         ascii_only = theme_for().ascii and output is None
         common.deliver(target, round_lines(tournament, round_, ascii_only))

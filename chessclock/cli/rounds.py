@@ -122,8 +122,8 @@ def fill(
     """Write FILE again with the results filled in. Every other byte stays as it was."""
     from chessclock.cli.event_files import event_in, games_so_far
     from chessclock.tournament.event import memory
-    from chessclock.tournament.event.fill_report import fill_lines
-    from chessclock.tournament.files import PairingsFile
+    from chessclock.tournament.event.fill_report import fill_lines, moved_boards
+    from chessclock.tournament.files import PairingsFile, read_tournament
 
     source = PairingsFile.read(file, names)
     target = Output.choose([source.kind(names)], output, force=force, inputs=[file, names])
@@ -132,6 +132,8 @@ def fill(
     common.deliver(target, source.filled_for(target, found.matching.scores))
     if output is not None:
         memory.share(file, output)
+        if source.document.format == "trf":
+            common.say(moved_boards(source.tournament, read_tournament(output)), error=True)
     common.say(source.tournament.notes, error=True)
     files = {filed.game.id: filed.path for filed in saved.games}
     common.say(fill_lines(found, file, files), error=output is None)

@@ -285,4 +285,8 @@ def _no_setting_up(now: Situation) -> Refusal | None:
 def _lost_on_time(now: Situation) -> Refusal | None:
     if now.ending is None or not now.ending.on_time:
         return None
-    return Refusal("the flag stands", _A.RESET, "to enter another result, go on to the next game")
+    return Refusal(
+        "the flag stands for now",
+        _A.RESET,
+        "you can change the result after going on to the next game",
+    )

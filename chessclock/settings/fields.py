@@ -128,7 +128,9 @@ AnyCase = BeforeValidator(_lower_case)
 Name = Annotated[str, BeforeValidator(short_text), TEXT_OR_NUMBER]
 Description = Annotated[str, BeforeValidator(_description)]
 PresetName = Annotated[str, BeforeValidator(preset_name)]
-FilePath = Annotated[Path, BeforeValidator(_path), PlainSerializer(str)]
+# pydantic 2.7 needs a function with a signature here, which `str` lacks.
+AS_TEXT = PlainSerializer(lambda value: str(value))
+FilePath = Annotated[Path, BeforeValidator(_path), AS_TEXT]
 Verbatim = Annotated[str, BeforeValidator(_unescaped)]
 Binding = Annotated[tuple[str, ...] | str, BeforeValidator(_keys)]
 Host = Annotated[str, BeforeValidator(_host)]

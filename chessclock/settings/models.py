@@ -47,7 +47,7 @@ def _write_minutes(value: timedelta) -> str:
 TimeControl = Annotated[
     InstanceOf[Control],
     BeforeValidator(_control_within_3_hours),
-    PlainSerializer(str),
+    fields.AS_TEXT,
     fields.TEXT_OR_NUMBER,
 ]
 _UpTo3Hours = Annotated[

@@ -56,6 +56,8 @@ def as_text(habits: Habits, width: int) -> Iterator[str]:
         yield _controls(own)
     if habits.left_out:
         yield f"Left out: {left_out} with no moves by {habits.player}."
+        if not own:
+            yield "Only a game that was played on chessclock has its moves timed."
     if not own:
         return
     series = {"P": median_share_left(own), "O": median_share_left(habits.opponents)}
@@ -169,10 +171,10 @@ def _trouble_in_one_game(use: TimeUse) -> str:
 def _trouble_in_many_games(uses: Sequence[TimeUse]) -> Iterator[str]:
     troubled, calm = _with_and_without_trouble(uses)
     limits = {use.trouble_below for use in uses}
-    limit = "a tenth of the starting time (5 minutes at most)"
     if len(limits) == 1:
-        limit = in_words(nanoseconds(min(limits)))
-    yield f"Time trouble means under {limit} left."
+        yield f"Time trouble means under {in_words(nanoseconds(min(limits)))} left."
+    else:
+        yield "Time trouble means under a tenth of the starting time left, and under 5 minutes."
     yield f"  In time trouble: {len(troubled)} of {plural(len(uses), 'game')}."
     if not troubled:
         return

@@ -443,3 +443,10 @@ def test_a_new_result_costs_no_reading_of_the_older_games(hall, monkeypatch):
     )
     room.type("r1\r").settle()
     assert (scores(room)[0], len(parsed) <= 2) == ("1-0", True)
+
+
+def test_a_running_hall_takes_a_result_that_is_added_to_another_file(cli, hall):
+    room = hall()
+    cli("results", "add", "other.toml", "--pairings", room.pairings, "--board=2", "--result=0-1")
+    assert "1 finished" in room.settle().text()
+    assert (room.alerts, room.saved()[0]["result"]) == ([], "0-1")

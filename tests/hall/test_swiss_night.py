@@ -126,6 +126,7 @@ def test_keys_that_were_meant_for_a_refused_question_change_nothing(hall, cli):
     assert read_tournament(TRF).rounds[0].boards[1].result == room.saved()[1]["result"] == "1/2-1/2"
     table = room.table().type(" ")
     assert "the last round has begun" in room.type("enPia\r").text().lower()
+    assert "were ignored" in room.text()
     assert table.clock["status"] == "running"
 
 
@@ -145,17 +146,6 @@ def test_an_older_copy_of_the_trf_is_not_paired_over_a_played_round(hall, cli):
     refusal = cli("pairings", "next", TRF).err
     assert ("older copy" in refusal, TRF.read_bytes()) == (True, older)
     assert Path(refusal.split()[-1]).read_bytes() == newer
-
-
-def test_every_command_sees_a_result_that_is_added_to_hand_made_pairings(cli):
-    Path("p.csv").write_text("round,white,black\n1,Ana,Ben\n2,Ben,Ana\n")
-    cli("results", "add", "--pairings", "p.csv", "--board", "1", "--result", "1-0")
-    assert "1,Ana,1.0" in cli("results", "standings", "p.csv", "--format", "csv").out
-    assert "Round 2" in cli("pairings", "show", "p.csv").out
-    cli("pairings", "fill", "p.csv", "--output", "p.csv", "--force")
-    cli("results", "set", "1", "--result", "0-1")
-    assert cli("pairings", "show", "p.csv", "--round", "1").out.split()[-1] == "0-1"
-    assert "still counts there" in cli("results", "remove", "1").err
 
 
 def test_results_that_are_added_with_no_hall_reach_the_standings(cli):

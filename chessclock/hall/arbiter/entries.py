@@ -29,7 +29,9 @@ def entries(hall: Hall) -> Script[str]:
     if hall.has_begun:
         key = yield from choose(_MENU, *"nahwb")
     else:
-        key = yield from choose((*_MENU, f"P pair round {now} again, with no change"), *"nahwbp")
+        key = yield from choose(
+            (*_MENU, f"P pair round {now} again, with the same players"), *"nahwbp"
+        )
     if key == "p":
         change, is_again = Entries(), True
         yield from confirm(_PAIR_AGAIN.format(now))

@@ -25,6 +25,7 @@ from chessclock.tournament.model import Pairing, Round
 from chessclock.view import key_hints
 from chessclock.view.notices import sentence
 
+_IGNORED = "The keys that you typed straight after that were ignored."
 _STEPS = {"up": -1, "down": 1, "left": -10, "right": 10, "page_up": -20, "page_down": 20}
 _STEPS |= {"home": -9999, "end": 9999}
 _NUMBER_PAUSE, _NOTICE_LASTS = SECOND, 15 * SECOND
@@ -68,7 +69,9 @@ class HallScreen:
                     self._talk.open(self._next_dialog)
                     self._next_dialog = None
             elif self._talk.typing_goes_on():
-                pass  # These keys were meant for a question that was refused. The refusal stays.
+                # These keys were meant for a question that was refused. The refusal stays.
+                if _IGNORED not in self._talk.said.notice:
+                    self._talk.announce(_IGNORED)
             elif key.name in _STEPS or not key.repeat:
                 self._command(key.name)
 

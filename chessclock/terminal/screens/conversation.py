@@ -90,7 +90,7 @@ class Conversation:
 
     def refuse_with_what_follows(self, words: str) -> None:
         """Refuse a key. Keys that follow at once were meant for its dialog, so typing goes on."""
-        self.end(f"{words} Keys are ignored until you stop typing for a second.")
+        self.end(words)
         self._typed_at = self._now
 
     @contextmanager

@@ -112,6 +112,11 @@ class Event:
         return replace(self.tournament, rounds=tuple(rounds))
 
     @property
+    def title(self) -> str:
+        titles = (game.event for game in reversed(self.games.own) if game.event)
+        return self.tournament.name or next(titles, "")
+
+    @property
     def is_finished(self) -> bool:
         rounds, planned = self.tournament.rounds, self.tournament.planned_rounds
         return len(rounds) >= (planned or 0) and not any(map(self.missing, rounds))
@@ -171,7 +176,7 @@ class Event:
         ]
 
     def standings(self, tiebreaks: str | None = None, part: Part = WHOLE) -> Standings:
-        name = self.tournament.name or next((g.event for g in self.games.own[::-1] if g.event), "")
+        name = self.title
         # The games of rounds that the file lacks may have had another title then.
         unlisted = [game.model_copy(update={"event": name}) for game in self.matching.unlisted]
         tournament = self.with_results

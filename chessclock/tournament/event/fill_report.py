@@ -41,6 +41,16 @@ def fill_lines(event: Event, pairings: Path, files: Mapping[str, Path]) -> list[
     return [*lines, f"Filled in {plural(len(matching.scores), 'result')}; {still}."]
 
 
+def moved_boards(before: Tournament, after: Tournament) -> Iterator[str]:
+    """Another program's TRF orders its boards by the scores, so an earlier result can move them."""
+    for old, new in zip(before.rounds, after.rounds, strict=False):
+        if [each.white for each in old.boards] != [each.white for each in new.boards]:
+            yield (
+                f"warning: the new scores have renumbered the boards of round {new.name}. "
+                "Go by the players' names, or print that round again"
+            )
+
+
 def _missing(tournament: Tournament, matching: Matching, missing: list[Pairing]) -> Iterator[str]:
     played = [p for p in tournament.pairings if p.score.known or p in matching.records]
     begun = {round_key(pairing.round) for pairing in played}

@@ -3,7 +3,8 @@
 The results file is the user's, so it may be deleted, or an editor may write an older copy over it.
 The keeper therefore has a *safe copy* of the event's games in the state folder, which is itself a
 results file. Each `read` brings the two together: of each game, the later revision goes to both.
-A result is entered by making a later revision, and then reading.
+A result is entered by making a later revision, and then reading. If the event has other results
+files too, such as those of paired boards, a `read` first takes in their games.
 
 A keeper belongs to one thread at a time. In a hall that is the worker.
 """
@@ -50,12 +51,14 @@ class Keeper:
         self._not_copied: set[str] = set()
         self._entered: set[str] = set()
         self._last_seen: dict[str, GameRecord] = {}
+        self._gathered_for: object = None
         self._parsed_for = file_mark(pairings, names)
         self.source = PairingsFile.read(pairings, names)
 
     def mark(self) -> object:
         """Return a value that changes whenever one of the event's files does."""
-        return file_mark(self.pairings, self.names, self.results, memory.memory_file(self.pairings))
+        own = self.pairings, self.names, self.results, memory.memory_file(self.pairings)
+        return file_mark(*own, *self._other_files())
 
     def tournament(self) -> Tournament:
         """The pairings file is parsed only when it has changed."""
@@ -82,6 +85,7 @@ class Keeper:
         """
         tournament = self._last_good_tournament()
         self._recall()
+        self._gather()
         for game in just_saved:
             self._keep(game)
         self.fault, filed = "", {}
@@ -143,6 +147,25 @@ class Keeper:
             self._kept, self._last_seen, self._not_copied = {}, {}, set()
             with suppress(StorageError):
                 self._kept = safe_games(self._memory.safe_copy(self.results))
+
+    def _other_files(self) -> list[Path]:
+        """Return the event's other results files, and their safe copies."""
+        if (known := self._memory) is None:
+            return []
+        others = [path for path in known.results if path != self.results]
+        return [*others, *map(known.safe_copy, others)]
+
+    def _gather(self) -> None:
+        ids, paths = self._memory.games if self._memory else set(), self._other_files()
+        if (mark := (file_mark(*paths), len(ids))) == self._gathered_for:
+            return
+        self._gathered_for = mark
+        for path in paths:
+            with suppress(SettingsError, StorageError):  # Only our own file must be readable.
+                for game in map(GameRecord.read, results_file.find_tables(path, ids).values()):
+                    if is_later(game, self._kept.get(game.id)):
+                        self._entered.add(game.id)  # It is news, and not a game that was lost.
+                        self._keep(game)
 
     def _keep(self, game: GameRecord) -> None:
         is_of_an_earlier_event = self._memory is not None and (

@@ -74,6 +74,13 @@ def of_this_sitting() -> Memory:
     return Memory("", now() - SITTING)
 
 
+def not_yet_begun() -> Memory:
+    """Return what `recall` would give for an event that is begun now."""
+    event = of_this_sitting()
+    event.left_out = {game_id for other in all_events() for game_id in other.games}
+    return event
+
+
 def memory_file(pairings: Path) -> Path:
     return folders.events() / f"{folders.name_for(pairings)}.jsonl"
 
@@ -115,8 +122,12 @@ def share(pairings: Path, copy: Path) -> None:
     """Have a filled copy of a pairings file stand for the same event."""
     lines = list(_lines(memory_file(pairings)))
     beginnings = [at for at, line in enumerate(lines) if "begin" in line]
-    if memory_file(copy) != memory_file(pairings) and beginnings:
+    if memory_file(copy) == memory_file(pairings):
+        return
+    if beginnings:
         _append(copy, lines[beginnings[-1] :])
+    elif recall(copy) is not None:  # The copy has replaced another event's file.
+        begin(copy, now(), tentative=True)
 
 
 def _append(pairings: Path, lines: list[dict[str, Any]]) -> None:

@@ -7,6 +7,7 @@ if this machine played it, with the same pairings and the same results file.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -15,13 +16,11 @@ from chessclock.core.durations import plural
 from chessclock.core.errors import StorageError
 from chessclock.core.text import quoted
 from chessclock.files.paths import shown
-from chessclock.records import revisions
 from chessclock.records.collection import collect
 from chessclock.records.record import SITTING, GameRecord
 from chessclock.tournament.event import memory
 from chessclock.tournament.event.belonging import by_title, is_rewritten, latest_beginning
 from chessclock.tournament.event.event import Event, meeting, meeting_of
-from chessclock.tournament.event.keeper import is_later, safe_games
 from chessclock.tournament.event.memory import Memory, is_recent
 from chessclock.tournament.model import Tournament
 
@@ -49,8 +48,6 @@ class Opening(NamedTuple):
         known = memory.recall(self.pairings)
         told = self._go_on_with(known) if known and known.results else self._open_first(known)
         known = memory.recall(self.pairings)
-        if known and not self.is_one_board:
-            self._gather(known)
         if known and self.results not in known.results:
             memory.note(self.pairings, results=str(self.results))
         if known and self.tournament.name not in known.titles:
@@ -59,22 +56,22 @@ class Opening(NamedTuple):
 
     def _open_first(self, known: Memory | None) -> str:
         """No hall or board has opened this event. If it is `known`, its file was just written."""
-        if known is None:
-            memory.begin(self.pairings, memory.now() - SITTING)
-        known_now = memory.recall(self.pairings)
-        assert known_now is not None
-        known_now.is_tentative = False
-        event = Event.of(self.tournament, self.saved, known_now)
+        tonight = replace(known, is_tentative=False) if known else memory.not_yet_begun()
+        event = Event.of(self.tournament, self.saved, tonight)
         if self.answer == "afresh":
             return self._start_afresh(event.games.own)
         titled = by_title(self.tournament, event.games.earlier).own
         since = latest_beginning(self.tournament, titled)
         run = [game for game in titled if since is None or game.started >= since]
-        if not (found := event.that_could_count(run)):
+        found = event.that_could_count(run)
+        # Nothing is noted before the answer, so a question that is broken off is asked again.
+        answer = self.answer or (self.ask(self._about(found)) if found and not known else None)
+        if known is None:
+            memory.begin(self.pairings, tonight.since)
+        if not found:
             return ""
-        answer = self.answer or (None if known else self.ask(self._about(found)))
         if answer != "continue":
-            return f"{self._about(found)} This is a new event, so they do not count."
+            return self._left_out(found)
         first = found[0].started
         adopted = [game.id for game in run if game.round and game.started >= first]
         began = (first - SITTING).isoformat()
@@ -111,25 +108,14 @@ class Opening(NamedTuple):
         if is_same_event and (was_just_answered or is_recent(latest)):
             return ""
         about = self._about(found)
-        answer = self.answer or self.ask(about) or ("continue" if is_same_event else "afresh")
-        if answer == "afresh":
+        answer = self.answer or self.ask(about)
+        if answer == "afresh" or not (answer or is_same_event):
             self._start_afresh(own)
-            return f"{about} This is a new event, so they do not count."
-        memory.note(
-            self.pairings, pairs={key: [] for key in known.pairs}, **_answered(afresh=False)
-        )
+            return self._left_out(found)
+        if answer:  # Where nobody was asked, the next start still has to ask.
+            forgotten: dict[str, list[str]] = {key: [] for key in known.pairs}
+            memory.note(self.pairings, pairs=forgotten, **_answered(afresh=False))
         return f"{about} That event goes on."
-
-    def _gather(self, known: Memory) -> None:
-        """Bring what the event has saved in other results files into this one."""
-        latest = {game.id: game for game in self.saved}
-        gathered = {}
-        for path in set(known.results) - {self.results}:
-            for game in safe_games(known.safe_copy(path)).values():
-                if is_later(game, latest.get(game.id)):
-                    latest[game.id], gathered[game.id] = game, game.as_table()
-        if gathered:
-            revisions.overwrite(self.results, gathered)
 
     def _start_afresh(self, earlier: Sequence[GameRecord]) -> str:
         """Other laptops may have begun a little sooner, so the event covers this whole sitting."""
@@ -139,18 +125,24 @@ class Opening(NamedTuple):
         return ""
 
     def _about(self, found: Sequence[GameRecord]) -> str:
-        counts = (len(found), "saved game"), (len(self.open_games), "unfinished game")
-        what = " and ".join(plural(count, noun) for count, noun in counts if count)
-        days = sorted({each.date() for each in (*(g.started for g in found), *self.open_games)})
-        when = f"on {days[0]}" if len(days) == 1 else f"from {days[0]} to {days[-1]}"
-        about = (
-            f"Found {what}, played {when}, that may belong to {shown(Path(self.pairings.name))}."
-        )
+        name = shown(Path(self.pairings.name))
+        about = f"Found {self._which(found)}, that may belong to {name}."
         if not found:
             return about
         last = found[-1]
         of = f" of {quoted(last.event)}" if last.event else ""
-        return f"{about} The last is {' - '.join(last.names)}, in round {last.round}{of}."
+        which = "The last is" if found[1:] else "It is"
+        return f"{about} {which} {' - '.join(last.names)}, in round {last.round}{of}."
+
+    def _left_out(self, found: Sequence[GameRecord]) -> str:
+        return f"Found {self._which(found)}. This is a new event, so earlier games do not count."
+
+    def _which(self, found: Sequence[GameRecord]) -> str:
+        counts = (len(found), "saved game"), (len(self.open_games), "unfinished game")
+        what = " and ".join(plural(count, noun) for count, noun in counts if count)
+        days = sorted({each.date() for each in (*(g.started for g in found), *self.open_games)})
+        when = f"on {days[0]}" if len(days) == 1 else f"from {days[0]} to {days[-1]}"
+        return f"{what}, played {when}"
 
 
 @contextmanager
@@ -163,8 +155,8 @@ def beginning_an_event(pairings: Path | None, tell: Callable[[str], None]) -> It
     if tonight := [each for each in saved if is_recent(each.game.started)]:
         tell(
             f"note: this is a new event, so the {plural(len(tonight), 'game')} of today's earlier "
-            "one will not count. If the same players have met in the same rounds, "
-            "`chessclock hall --continue` counts those games after all"
+            "one will not count. If the same players have met in the same rounds, add --continue "
+            "when you first open it, and those games count after all"
         )
     if pairings is not None and pairings.is_file():
         with suppress(StorageError):  # A hall will then ask about any earlier games.
