@@ -46,7 +46,7 @@ def as_text(value: object) -> str:
     return str(value)
 
 
-def short_text(value: object, limit: int = MAX_NAME) -> str:
+def short_text(value: object, *, limit: int = MAX_NAME) -> str:
     text = as_text(value)
     if len(text) > limit:
         raise SettingsError(f"{quoted(text)} is over {limit} characters, the limit")
@@ -121,7 +121,7 @@ def _lower_case(value: Any) -> Any:
 
 
 def _description(value: Any) -> str:
-    return short_text(value, MAX_DESCRIPTION)
+    return short_text(value, limit=MAX_DESCRIPTION)
 
 
 AnyCase = BeforeValidator(_lower_case)
