@@ -1,4 +1,4 @@
-"""What following the files and pairing a round cost a hall. For Linux; about two minutes.
+"""What following the files and pairing a round cost a hall. For Linux; about five minutes.
 
 python -m tests.bench.event
 """
@@ -26,21 +26,21 @@ from tests.support.window import Window
 OLDER_GAMES, SECONDS, PLAYERS, ROUNDS = 10_000, 60, 200, 6
 
 
-def boards_finishing(home):
+def boards_finishing(home, older_games):
     results, chance = home / "season.toml", random.Random(1)
-    older = (forty_move_game(number, chance) for number in range(OLDER_GAMES))
+    older = (forty_move_game(number, chance) for number in range(older_games))
     results.write_text("\n".join([results_text.NEW_FILE, *older]), "utf-8")
     words = write_pairings(BOARDS, path=home / "pairings.csv"), "90+30", "--save", results
     with ExitStack() as stack:
         hall = stack.enter_context(closing(HallProcess(*words, env=private_home(home))))
         *_, room = aside(stack, crowd, hall.links["watch"], SPECTATORS)
         links = [hall.links[number + 1] for number in range(BOARDS)]
-        name = f"{BOARDS} boards finish in {SECONDS} s, among {OLDER_GAMES:,} older games"
+        name = f"{BOARDS} boards finish in {SECONDS} s, among {older_games:,} older games"
         run = asyncio.run(drive(name, hall.process.pid, links, SECONDS, finishing=True))
         assert not room.poll(), room.recv()
         hall.process.terminate()
         hall.process.communicate()
-    assert len(games_in(results)) == OLDER_GAMES + BOARDS
+    assert len(games_in(results)) == older_games + BOARDS
     return run
 
 
@@ -110,9 +110,11 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         header = ["N, Enter", "gacrux's command", "Opening a paired round", "The rest, to gacrux"]
         table(header, [pairing(Path(home))])
-    with tempfile.TemporaryDirectory() as home:
-        header = ["Run", "Presses", "Median", "p99", "Cores", "Memory"]
-        table(header, [boards_finishing(Path(home)).row()[: len(header)]])
+    header, rows = ["Run", "Presses", "Median", "p99", "Cores", "Memory"], []
+    for older_games in (0, OLDER_GAMES):
+        with tempfile.TemporaryDirectory() as home:
+            rows.append(boards_finishing(Path(home), older_games).row()[: len(header)])
+    table(header, rows)
 
 
 if __name__ == "__main__":
