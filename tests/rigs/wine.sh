@@ -79,7 +79,7 @@ headless_ctrl_c() {
 
 standby() {
   rigged 5; one_move
-  touch stand-by; see "PAUSED" "Asleep for"
+  touch stand-by; see "PAUSED" "The computer slept for"
 }
 
 closed_window() {
@@ -88,9 +88,19 @@ closed_window() {
   holds results.toml "[[games]]"
 }
 
+swiss_night() {
+  printf 'Ana\nBen\nChloé\nDara\n' > players.txt; rm -f friday.trf
+  clock pairings swiss players.txt --rounds 2 --output friday.trf; see "Round 1" "status 0"
+  clock hall friday.trf 3+2 --port 0; see "2 to enter"
+  type_in r 1 Enter r 0 Enter; see "Round 1 is complete"
+  type_in n Enter; see "Round 2 of 2"
+  type_in r 1 Enter r = Enter; see "The event is finished"
+  type_in q; see "Ben wins" "status 0"
+}
+
 failed=0
 for check in ${checks:-game kill_and_resume russian_layout redirected_output save_beside_a_reader \
-  headless_ctrl_c standby closed_window}; do
+  headless_ctrl_c standby closed_window swiss_night}; do
   rm -rf results.toml listed.txt read stand-by close prefix/drive_c/users/*/AppData/Local/chessclock
   term new-session -d -x 100 -y 30 "bash --norc"
   if ("$check"); then echo "ok: $check"; else echo "FAILED: $check"; failed=1; fi
