@@ -29,6 +29,8 @@ def test_messages(cli):
 
 @pytest.mark.parametrize(("name", "words"), [("presets", []), ("config", ["--for-config"])])
 def test_the_json_schemas(cli, name, words):
+    # An older pydantic spells the same schema differently, with `allOf` and empty defaults.
+    pytest.importorskip("pydantic", minversion="2.11")
     assert json.loads(cli("presets", "schema", *words).out) == recorded(f"schema-{name}")
 
 
