@@ -5,13 +5,12 @@ from typing import Annotated, Literal
 import typer
 
 from chessclock.cli import common
-from chessclock.cli.options import flag
+from chessclock.cli.options import TOURNAMENT, flag
 from chessclock.core.errors import SettingsError
 from chessclock.terminal.terminal import has_terminal
 
-_GROUP = "In a tournament"
-Continue = Annotated[bool, flag("--continue", "Go on with an earlier sitting's event.", _GROUP)]
-Afresh = Annotated[bool, flag("--afresh", "Leave an earlier sitting's games out.", _GROUP)]
+Continue = Annotated[bool, flag("--continue", "Go on with an earlier sitting's event.", TOURNAMENT)]
+Afresh = Annotated[bool, flag("--afresh", "Leave an earlier sitting's games out.", TOURNAMENT)]
 
 
 def answer_in(go_on: bool, afresh: bool) -> Literal["continue", "afresh"] | None:

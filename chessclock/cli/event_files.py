@@ -20,7 +20,7 @@ from chessclock.settings.validation import from_options
 from chessclock.tournament.event.belonging import as_it_stands, other_titles
 from chessclock.tournament.event.event import Event
 from chessclock.tournament.event.keeper import Keeper, is_later, safe_games
-from chessclock.tournament.event.memory import Memory, all_events, recall
+from chessclock.tournament.event.memory import Memory, noted_games, recall
 from chessclock.tournament.event.opening import Answer, Opening
 from chessclock.tournament.model import Round, Score, Tournament
 
@@ -45,7 +45,7 @@ def event_in(
 
 def _mention_borrowed_games(pairings: Iterable[Path], event: Event) -> None:
     """Say which results are counted although they may be another event's."""
-    noted = {game_id for each in all_events() for game_id in each.games}
+    noted = noted_games()
     used = [event.matching.records[pairing] for pairing in event.matching.scores]
     # A file that no hall has opened may be a renamed one, or last week's pairings again.
     if not any(map(recall, pairings)) and (borrowed := [g for g in used if g.id in noted]):

@@ -10,7 +10,7 @@ from chessclock.settings.loaded import LoadedSettings
 
 # The groups of the help. Everyday options are in none, and so come first.
 RULES = "Rules"
-_EVENT = "In a tournament"
+TOURNAMENT = "In a tournament"
 _REFEREE = "Typed moves and engines"
 _NETWORK = "Network"
 _SETTINGS = "Settings files"
@@ -57,14 +57,14 @@ BlackTime = Annotated[
     Text, option("--black-time", "CONTROL", "Black's control, for time odds.", RULES)
 ]
 
-Event = Annotated[Text, option("--event", "TEXT", "The event's name.", _EVENT)]
-Round = Annotated[Text, option("--round", "TEXT", "The round.", _EVENT)]
-Board = Annotated[Text, option("--board", "N", "The board's number.", _EVENT)]
+Event = Annotated[Text, option("--event", "TEXT", "The event's name.", TOURNAMENT)]
+Round = Annotated[Text, option("--round", "TEXT", "The round.", TOURNAMENT)]
+Board = Annotated[Text, option("--board", "N", "The board's number.", TOURNAMENT)]
 Pairings = Annotated[
-    Text, option("--pairings", "FILE", "Take the board's players from this file.", _EVENT)
+    Text, option("--pairings", "FILE", "Take the board's players from this file.", TOURNAMENT)
 ]
 Names = Annotated[
-    Path | None, option("--names", "FILE", "The players, where pairings have numbers.", _EVENT)
+    Path | None, option("--names", "FILE", "The players, where pairings have numbers.", TOURNAMENT)
 ]
 
 Referee = Annotated[bool, flag("--referee", "Type the moves, and have them checked.", _REFEREE)]

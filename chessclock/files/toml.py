@@ -32,6 +32,7 @@ _LONG_LITERAL = r"'{3}[\s\S]*?(?:'{3,5}|\Z)"
 STRING = f"{_LONG_BASIC}|{_LONG_LITERAL}|{_BASIC}?|{_LITERAL}?"
 STRING_OR_COMMENT = rf"{STRING}|#[^\n]*"
 SIMPLE_KEY = f"[A-Za-z0-9_-]+|{_BASIC}|{_LITERAL}"
+DOTTED_KEY = rf"(?:{SIMPLE_KEY})(?:[ \t]*\.[ \t]*(?:{SIMPLE_KEY}))*"
 
 
 def parse_toml(text: str, settings: "Settings | None" = None) -> dict[str, Any]:

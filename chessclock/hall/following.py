@@ -25,7 +25,7 @@ _REST_FOR_A_GAME, _REST_FOR_A_PLAYER = SECOND // 5000, SECOND // 200
 Change = Callable[[Keeper, Event], str]
 
 
-class Reading(NamedTuple):
+class EventAsRead(NamedTuple):
     """The event as its files had it at one moment."""
 
     event: Event
@@ -121,7 +121,9 @@ class Following:
         job = partial(self._read, versions, saved, unsaved, change)
         self._worker.do(job, partial(self._take, then))
 
-    def _take(self, then: Callable[[Changed], None] | None, read: tuple[Reading, Changed]) -> None:
+    def _take(
+        self, then: Callable[[Changed], None] | None, read: tuple[EventAsRead, Changed]
+    ) -> None:
         self._jobs -= 1
         self._read_at = self._worker.loop.now()
         self.latest, changed = read
@@ -135,7 +137,7 @@ class Following:
         saved: list[GameRecord],
         unsaved: list[GameRecord],
         change: Change | None,
-    ) -> tuple[Reading, Changed]:
+    ) -> tuple[EventAsRead, Changed]:
         keeper, changed = self.keeper, Changed()
         if change is not None:
             keeper.put_back_pairings()
@@ -148,7 +150,7 @@ class Following:
             event = keeper.read(saved, unsaved)
         table = event.standings()
         faults = keeper.pairings_fault, keeper.fault
-        reading = Reading(
+        reading = EventAsRead(
             event,
             table,
             versions,

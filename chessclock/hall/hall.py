@@ -21,7 +21,7 @@ from chessclock.files.output import Output
 from chessclock.files.paths import shown
 from chessclock.hall.board import HallBoard
 from chessclock.hall.floor import Floor
-from chessclock.hall.following import Change, Changed, Following, Reading
+from chessclock.hall.following import Change, Changed, EventAsRead, Following
 from chessclock.hall.games import game_for
 from chessclock.hall.log import HallLog, LoggedGame
 from chessclock.hall.seating import is_same_game, seated
@@ -78,7 +78,7 @@ class Hall(Floor):
         self._looking.set(self.now())
 
     @property
-    def progress(self) -> Reading:
+    def progress(self) -> EventAsRead:
         return self.files.latest
 
     @property

@@ -90,7 +90,7 @@ def round_notice(hall: Hall) -> str:
         return "All boards are paused until you press S."
     if hall.unfinished:
         return ""
-    if hall.event.is_finished and hall.event.knows_its_length:
+    if hall.event.has_final_standings:
         return f"The event is finished. {verdict(hall.progress.standings)}"
     done = f"Round {hall.round.name} is complete."
     if postponed := _postponed(hall):
@@ -252,7 +252,7 @@ def opening_lines(hall: Hall) -> Iterator[str]:
 
 def closing_lines(hall: Hall) -> Iterator[str]:
     event, keeper = hall.event, hall.files.keeper
-    if event.is_finished and event.knows_its_length:
+    if event.has_final_standings:
         yield f"{event.progress}: {verdict(hall.progress.standings)}"
     elif unfinished := hall.unfinished:
         count = plural(len(unfinished), "game")

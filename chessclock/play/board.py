@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from chessclock.core import commands as c
 from chessclock.core.errors import RefusedError
-from chessclock.core.outcome import DRAW, Ending, Side, Termination, win_for
+from chessclock.core.outcome import DRAW, Ending, Side, Termination
 from chessclock.core.state import State, Status
 from chessclock.core.timing import only_overruns
 from chessclock.play.actions import (
@@ -104,7 +104,7 @@ class Board:
         require(action, by, self.situation)
         if action is Action.RESET:
             if by.role is Role.SEAT and game.state.ending is None:
-                self._submit(self._loss_on_time(game.state.fallen[0]), now, None)
+                self._submit(game.flag_ruling(game.state.fallen[0]), now, None)
             self._reset(now)
         elif action is Action.BRING_BACK:
             self._bring_back()
@@ -198,13 +198,8 @@ class Board:
             case Action.DRAW:
                 return c.End(Ending(DRAW, Termination.AGREEMENT))
             case Action.CLAIM_FLAG if by.side:
-                return self._loss_on_time(by.side.other)
+                return self.game.flag_ruling(by.side.other)
         return attempt.command or _PLAIN_COMMANDS[attempt.action]
-
-    def _loss_on_time(self, side: Side) -> c.Command:
-        position = self.game.position
-        drawn = position.rule_on_flag(side) if position else None
-        return c.CallFlag(side, drawn or Ending(win_for(side.other), Termination.TIME))
 
     def _submit(self, command: c.Command, now: int, request: str | None) -> None:
         before = self.game.state

@@ -9,7 +9,7 @@ from chessclock.core import commands as c
 from chessclock.core.durations import MILLISECOND, from_timedelta
 from chessclock.core.game import Game
 from chessclock.core.history import plies
-from chessclock.core.outcome import Side
+from chessclock.core.outcome import Ending, Side, Termination, win_for
 from chessclock.core.rules import Rulebook
 from chessclock.core.snapshot import Snapshot
 from chessclock.core.state import State, Status, Terms
@@ -115,6 +115,11 @@ class LiveGame:
         if self._late_press is None or self._late_press[0] != self._flag_stamp():
             return None
         return self._late_press[1] - self._late_press[0]
+
+    def flag_ruling(self, side: Side) -> c.CallFlag:
+        """Return a loss on time, or a draw where the referee finds too little material."""
+        drawn = self.position.rule_on_flag(side) if self.position else None
+        return c.CallFlag(side, drawn or Ending(win_for(side.other), Termination.TIME))
 
     def absentee(self, now: int) -> Side | None:
         """Return the player who has let the default time pass without a first move, if any."""

@@ -10,9 +10,10 @@ from chessclock.core.commands import Entry
 from chessclock.core.errors import StorageError, SupersededError
 from chessclock.core.state import State
 from chessclock.records.journal_format import Stored
-from chessclock.records.past_saves import as_resumed, past_saves, record_of
+from chessclock.records.past_saves import as_resumed, past_saves
 from chessclock.records.record import GameRecord
 from chessclock.records.saver import Saver, carry_over
+from chessclock.records.summarise import summarise
 from chessclock.settings.setup import Setup
 
 
@@ -58,7 +59,7 @@ class Saving:
         record, saver = None, self._saver or Saver()
         self._saver = saver
         try:
-            record = record_of(self._id, self._least_revision, *game)
+            record = summarise(self._id, self._least_revision, *game)
             if (path := game.setup.save) is None:
                 return Outcome(record)
             if check_owner is None:

@@ -191,5 +191,4 @@ def _command(name: str, values: dict[str, Any]) -> c.Command:
 
 @cache
 def _adapter(name: str) -> TypeAdapter[c.Command]:
-
     return TypeAdapter(_COMMANDS[name])

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from chessclock.core.text import clean
+from chessclock.core.text import clean, quoted
 from chessclock.settings.fields import MAX_NAME
 
 _SHORTEST_WITH_A_SLIP = 3
@@ -44,6 +44,13 @@ def near_misses(names: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 def may_be_one(name: str, other: str) -> bool:
     return not _patterns(name).isdisjoint(_patterns(other))
+
+
+def nobody_called(name: str, known: Iterable[str]) -> str:
+    """Say that no player has this name, and who may be meant."""
+    alike = (n for n in known if may_be_one(name, n) or player_key(name) in player_key(n))
+    hint = next((f"; did you mean {quoted(each)}?" for each in alike), "")
+    return f"no player is called {quoted(name)}{hint}"
 
 
 def _patterns(name: str) -> set[object]:

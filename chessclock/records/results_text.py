@@ -71,7 +71,6 @@ def games_in(text: str, per_move: bool = True) -> list[Table]:
 
 
 def dump(table: Table) -> str:
-
     return sections(("games", 0), table) + "\n"
 
 
@@ -120,7 +119,6 @@ class ResultsText:
         return (ResultsText(text) if edits else self)._with_games(added)
 
     def _with_games(self, tables: list[Table]) -> str:
-
         text, gap = self._text, ""
         if self._first is None:
             data = parse_toml(text)
@@ -136,7 +134,6 @@ class ResultsText:
         return text + addition
 
     def _edited(self, block: _Block, games: list[Table]) -> str:
-
         old = self._text[block.start : block.end]
         new = edited(old, {"games": block.games}, {"games": games}, self._newline)
         _confirm(new, games, comments_kept=sorted(comments_in(new)) == sorted(comments_in(old)))
@@ -203,7 +200,6 @@ def _without_other_tables(text: str) -> str:
 
 def _confirm(text: str, games: list[Table], comments_kept: bool = True) -> None:
     """The parser has the last word on an edit, before it can cost anything."""
-
     try:
         found = parse_toml(_without_other_tables(text)).get("games")
     except SettingsError:

@@ -8,7 +8,7 @@ from chessclock.core import history
 from chessclock.core.commands import Entry
 from chessclock.core.durations import MILLISECOND, ceil_div, reading
 from chessclock.core.outcome import DRAW, Side
-from chessclock.core.state import State
+from chessclock.core.state import State, Status
 from chessclock.notation import wording
 from chessclock.records.record import GameRecord
 from chessclock.settings.setup import Setup
@@ -27,6 +27,7 @@ def summarise(
     terms = setup.terms._replace(white=state.white.control, black=state.black.control)
     result, termination = state.ending or ("*", left_by)
     plies = history.plies(state)
+    corrections = list(history.corrections(setup.terms, entries))
     optional = {
         "event": setup.event,
         "round": setup.round,
@@ -38,7 +39,9 @@ def summarise(
         "flagged": state.fallen,
         "fen": setup.fen,
         "moves": [ply.move for ply in plies if ply.move],
-        "corrections": [_correction(c) for c in history.corrections(setup.terms, entries)],
+        "corrections": [_correction(each) for each in corrections],
+        "earlier_results": _earlier_results(corrections),
+        "removed": state.status is Status.READY,  # Its forfeit was undone, so it is still to come.
     }
     return GameRecord.model_validate(
         {
@@ -77,6 +80,11 @@ def _player(side: Side, setup: Setup, state: State, plies: list[history.Ply]) ->
         **_without_empty(optional),
         **late_loss,
     }
+
+
+def _earlier_results(corrections: list[history.Correction]) -> list[str]:
+    replaced = (before.ending for _, before, after in corrections if before.ending != after.ending)
+    return list(dict.fromkeys(ending.result for ending in replaced if ending))
 
 
 def _correction(correction: history.Correction) -> dict[str, Any]:

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from chessclock.files.toml import STRING
-from chessclock.records.toml_scan import GAP, KEY, Scan, keys_of
+from chessclock.files.toml import DOTTED_KEY, STRING
+from chessclock.records.toml_scan import GAP, Scan, keys_of
 
 Place = tuple[str | int, ...]  # the keys and indexes that lead to a value
 
 _GAP = re.compile(GAP)
-_ASSIGNMENT = re.compile(rf"({KEY})[ \t]*=[ \t]*")
+_ASSIGNMENT = re.compile(rf"({DOTTED_KEY})[ \t]*=[ \t]*")
 _SCALAR = re.compile(rf"{STRING}|[\w+.:-]+(?: \d\d:[\w+.:-]+)?")  # a date-time may hold a space
 
 

@@ -12,13 +12,12 @@ from heapq import merge
 from typing import NamedTuple
 
 from chessclock.core.errors import SettingsError
-from chessclock.files.toml import SIMPLE_KEY, STRING_OR_COMMENT, parse_toml
+from chessclock.files.toml import DOTTED_KEY, SIMPLE_KEY, STRING_OR_COMMENT, parse_toml
 
-KEY = rf"(?:{SIMPLE_KEY})(?:[ \t]*\.[ \t]*(?:{SIMPLE_KEY}))*"
 GAP = r"[ \t\r\n]*(?:#[^\n]*(?:\n|\Z)[ \t\r\n]*)*"
 
 _STRETCH = 250_000
-_HEADING_LINE = re.compile(rf"[ \t]*\[(\[)?[ \t]*({KEY})[ \t]*\](?(1)\])(?!{GAP}[,\]])")
+_HEADING_LINE = re.compile(rf"[ \t]*\[(\[)?[ \t]*({DOTTED_KEY})[ \t]*\](?(1)\])(?!{GAP}[,\]])")
 
 
 class Heading(NamedTuple):

@@ -16,7 +16,7 @@ from pydantic_core import ErrorDetails
 from chessclock.core.errors import SettingsError
 from chessclock.core.text import clean, closest, listed
 from chessclock.files.paths import shown
-from chessclock.files.toml import SIMPLE_KEY, STRING_OR_COMMENT
+from chessclock.files.toml import DOTTED_KEY, SIMPLE_KEY, STRING_OR_COMMENT
 from chessclock.files.toml_slips import preset_heading
 from chessclock.notation.parse import parse_control
 from chessclock.settings.fields import SYNONYMS
@@ -24,10 +24,9 @@ from chessclock.settings.models import Preset
 
 Place = Sequence[str | int]
 
-_DOTTED_KEY = rf"(?:{SIMPLE_KEY})(?:[ \t]*\.[ \t]*(?:{SIMPLE_KEY}))*"
 # Strings and comments match too, so that nothing inside them is taken for a key.
 _HEADING_OR_KEY = (
-    rf"(?m)^[ \t]*(?:\[+[ \t]*(?P<heading>{_DOTTED_KEY})[ \t]*\]|(?P<key>{_DOTTED_KEY})[ \t]*=)"
+    rf"(?m)^[ \t]*(?:\[+[ \t]*(?P<heading>{DOTTED_KEY})[ \t]*\]|(?P<key>{DOTTED_KEY})[ \t]*=)"
     rf"|{STRING_OR_COMMENT}"
 )
 _CONFIG_TABLES = ("defaults", "display", "keys", "presets")

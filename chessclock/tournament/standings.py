@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from chessclock.core.durations import plural
 from chessclock.core.errors import SettingsError
-from chessclock.core.text import clean, quoted
-from chessclock.records.names import may_be_one, player_key
+from chessclock.core.text import clean
+from chessclock.records.names import nobody_called, player_key
 from chessclock.records.record import GameRecord
 from chessclock.tournament.combining import WHOLE, Part
 from chessclock.tournament.doubts import doubtful_names, early_withdrawals, lacking_rounds
@@ -120,6 +120,4 @@ def _check_named(
     keys = set(map(player_key, known))
     for name in names:
         if player_key(name) not in keys:
-            alike = (n for n in known if may_be_one(name, n) or player_key(name) in player_key(n))
-            hint = next((f"; did you mean {quoted(each)}?" for each in alike), "")
-            raise SettingsError(f"--without: no player is called {quoted(name)}{hint}")
+            raise SettingsError(f"--without: {nobody_called(name, known)}")

@@ -35,7 +35,7 @@ def whole_room(hall: Hall, now: int) -> dict[str, Any]:
             if table.rounds
         ],
         "standings_note": event.progress,
-        "finished": event.is_finished and event.knows_its_length,
+        "finished": event.has_final_standings,
         "boards": [board_entry(board, now) for board in hall.boards.values()],
         "ordinary": ordinary_boards(hall, now),
     }

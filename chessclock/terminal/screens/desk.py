@@ -75,7 +75,7 @@ class Desk:
         else:
             items["r"] = _Item("forfeit", self.forfeit())
         if flags := offences.flags_to_call(game.state):
-            call = self._confirm(offences.flag_ruling(game, flags[0]))
+            call = self._confirm(game.flag_ruling(flags[0]))
             items["l"] = _Item("loss on time", call)
         if not self._why_not(Action.DISMISS):
             items["k"] = _Item("dismiss the flag", self._confirm(c.Dismiss()))

@@ -33,12 +33,6 @@ def flags_to_call(state: State) -> list[Side]:
     return list(dict.fromkeys((*(side for side in early if side not in state.fallen), *unclaimed)))
 
 
-def flag_ruling(game: LiveGame, side: Side) -> c.CallFlag:
-    """Return a loss on time, or a draw where the referee finds too little material."""
-    drawn = game.position.rule_on_flag(side) if game.position else None
-    return c.CallFlag(side, drawn) if drawn else _loss_on_time(side)
-
-
 def variants(game: LiveGame, command: c.Command) -> Choices:
     state, choices = game.state, Choices()
     match command:
@@ -53,12 +47,13 @@ def variants(game: LiveGame, command: c.Command) -> Choices:
                 choices["="] = _draw_against(side.other, game.rulebook), drawn
         case c.CallFlag(side, ending):
             if side.other in flags_to_call(state):
-                other = flag_ruling(game, side.other)
+                other = game.flag_ruling(side.other)
                 choices[side.other[0]] = f"{side.other.title()}'s flag", other
             if ending.result == DRAW:
                 if game.rulebook is Rulebook.US_CHESS:  # The referee sees only short forced wins.
                     label = f"a loss, since {side.other.title()} has a forced win"
-                    choices["l"] = label, _loss_on_time(side)
+                    loss = Ending(win_for(side.other), Termination.TIME)
+                    choices["l"] = label, c.CallFlag(side, loss)
             elif len(state.fallen) > 1:
                 choices["="] = "a draw, since both flags are down", c.End(Ending(DRAW))
             else:
@@ -101,10 +96,6 @@ def _us_draw_rule(loser: Side, rulebook: Rulebook) -> str:
 def _draw_against(side: Side, rulebook: Rulebook) -> str:
     why = "cannot mate" if rulebook is Rulebook.FIDE else "has too little material"
     return f"a draw, if {side.title()} {why}"
-
-
-def _loss_on_time(side: Side) -> c.CallFlag:
-    return c.CallFlag(side, Ending(win_for(side.other), Termination.TIME))
 
 
 def _losing(ruling: c.Illegal, side: Side) -> c.Illegal:

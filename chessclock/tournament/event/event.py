@@ -24,7 +24,7 @@ from chessclock.records.record import GameRecord
 from chessclock.tournament.combining import WHOLE, Part, combined
 from chessclock.tournament.event.belonging import Sorted, as_it_stands, by_title, sort_games
 from chessclock.tournament.event.matching import Problem, match_records
-from chessclock.tournament.event.memory import Memory, all_events, recall
+from chessclock.tournament.event.memory import Memory, noted_games, recall
 from chessclock.tournament.model import (
     Pairing,
     Round,
@@ -122,6 +122,10 @@ class Event:
         return len(rounds) >= (planned or 0) and not any(map(self.missing, rounds))
 
     @property
+    def has_final_standings(self) -> bool:
+        return self.is_finished and self.knows_its_length
+
+    @property
     def progress(self) -> str:
         """Say how far the results go, as in "Round 2: 3 of 6 games are in"."""
         rounds = [each for each in self.tournament.rounds if each.boards]
@@ -133,7 +137,7 @@ class Event:
             count = len(last.boards) - len(missing)
             verb = "is" if count == 1 else "are"
             return f"Round {last.name}: {count} of {len(last.boards)} games {verb} in"
-        if self.is_finished and self.knows_its_length:
+        if self.has_final_standings:
             return f"Final standings, after round {last.name}"
         words = f"After round {last.name}" + (f" of {planned}" if self.knows_its_length else "")
         postponed = sum(len(self.missing(each)) for each in rounds[: rounds.index(last)])
@@ -207,7 +211,7 @@ class Event:
 def _games_of_file(path: Path, tournament: Tournament, saved: Sequence[GameRecord]) -> Sorted:
     """A file that no hall has opened may be another's copy, so it gets the games that fit it."""
     if (known := recall(path)) is None:
-        noted = {game_id for each in all_events() for game_id in each.games}
+        noted = noted_games()
         others = match_records(tournament, (game for game in saved if game.id in noted))
         strays = {each.games[0].id for each in others.objections(tournament) if not each.pairing}
         saved = [game for game in saved if game.id not in strays]

@@ -77,7 +77,7 @@ def of_this_sitting() -> Memory:
 def not_yet_begun() -> Memory:
     """Return what `recall` would give for an event that is begun now."""
     event = of_this_sitting()
-    event.left_out = {game_id for other in all_events() for game_id in other.games}
+    event.left_out = noted_games()
     return event
 
 
@@ -100,6 +100,11 @@ def recall(pairings: Path) -> Memory | None:
 def all_events() -> Iterator[Memory]:
     for path in folders.events().glob("*.jsonl"):
         yield from _events_in(path)
+
+
+def noted_games() -> set[str]:
+    """Return the id of every game that this machine has noted for some event."""
+    return {game_id for event in all_events() for game_id in event.games}
 
 
 def begin(pairings: Path, since: datetime, **more: Any) -> str:

@@ -33,6 +33,10 @@ class RoundCell(NamedTuple):
     code: str = ""
 
     @property
+    def written(self) -> str:
+        return f"{self.opponent or '0000':>4} {self.colour or '-'} {self.code:1}"
+
+    @property
     def standard_points(self) -> float | None:
         return _STANDARD_POINTS.get(self.code)
 
@@ -87,7 +91,7 @@ class PlayerLine(NamedTuple):
         for index, cell in cells.items():
             written = cell.code or " "
             if cell[:2] != self.cell(index)[:2] or self.cell(index) == RoundCell():
-                written = f"{cell.opponent or '0000':>4} {cell.colour or '-'} {written}"
+                written = cell.written
             changes[self.result_column(index) + 1 - len(written)] = written
         if points is not None and points != self.stated_points:
             written = f"{points:{POINTS_WIDTH}.1f}"[:POINTS_WIDTH]

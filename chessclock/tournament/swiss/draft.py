@@ -14,7 +14,7 @@ from chessclock.core.durations import plural
 from chessclock.core.errors import SettingsError
 from chessclock.core.text import quoted
 from chessclock.files.text import Decoded
-from chessclock.records.names import may_be_one, player_key
+from chessclock.records.names import nobody_called, player_key
 from chessclock.tournament.formats import trf_points, trf_scoring
 from chessclock.tournament.formats.trf import BOARDS_LINE, Trf, boards_line
 from chessclock.tournament.formats.trf_players import PlayerLine, RoundCell
@@ -81,9 +81,7 @@ class Draft:
         if (player := self.find(name)) is not None:
             return player
         names = [each.entrant.name for each in self.players.values()]
-        alike = (n for n in names if may_be_one(name, n) or player_key(name) in player_key(n))
-        hint = next((f"; did you mean {quoted(each)}?" for each in alike), "")
-        raise SettingsError(f"no player is called {quoted(name)}{hint}")
+        raise SettingsError(nobody_called(name, names))
 
     def add(self, entrants: list[Entrant]) -> None:
         """Enter new players, each in the place that their rating gives them. Unrated come last."""
@@ -191,12 +189,7 @@ class Draft:
             details = f"{'':6}{'Player':33} {player.entrant.rating or '':>4}{'':28}"
         else:
             points += player.adjustment
-        written = (
-            ""
-            if cell == RoundCell()
-            else f"{cell.opponent or '0000':>4} {cell.colour or '-'} {cell.code:1}"
-            for cell in cells
-        )
+        written = ("" if cell == RoundCell() else cell.written for cell in cells)
         rounds = "".join(f"  {each:8}" for each in written)
         # A game to come keeps the blank where its result goes, which some readers count on.
         line = f"001 {number:4}{details}{points:4.1f} {player.rank or number:>4}{rounds}"
