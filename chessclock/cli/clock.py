@@ -1,7 +1,7 @@
 """Wires a board to the terminal, the engine and the network, and runs it until it is left."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,7 +10,9 @@ from chessclock.core.errors import SupersededError
 from chessclock.play.board import Board
 from chessclock.play.live_game import LiveGame
 from chessclock.play.loop import Loop, View
+from chessclock.play.match_score import Counted
 from chessclock.play.schedule import schedule_for
+from chessclock.play.scorekeeper import Scorekeeper
 from chessclock.play.timekeeper import Timekeeper
 from chessclock.play.worker import Worker
 from chessclock.records import journal
@@ -72,11 +74,12 @@ class ClockApp:
         hosting = self._listener and self._listener.hosting
         return self.run(LiveGame.fresh(setup, self.worker, hosting))
 
-    def run(self, game: LiveGame) -> int:
+    def run(self, game: LiveGame, before_resume: Sequence[Counted] = ()) -> int:
         sys.setswitchinterval(_SWITCH_SECONDS)
         loop, board = self.loop, Board(game, self._headless, schedule_for(game.setup))
         board.catch_up(loop.now())
         screen, terminal, presenter = self._screen_for(board)
+        scorekeeper = Scorekeeper(board, self.worker, screen.tell, before_resume)
 
         def show_first_frame(now: int) -> None:
             presenter.refresh(now)
@@ -84,9 +87,10 @@ class ClockApp:
 
         status = 1
         with Session(loop, terminal) as session:
-            session.callback(self._say_goodbye, board)
+            session.callback(self._say_goodbye, board, scorekeeper)
             try:
                 views = [*self._extras(board, screen, session), presenter, Timekeeper(board, loop)]
+                views.append(scorekeeper)
                 status = session.run(views, board, show_first_frame)
             finally:
                 # This comes first, since a terminal or a client may be slow to let go.
@@ -135,11 +139,11 @@ class ClockApp:
             chore()
         return cut_off_games()
 
-    def _say_goodbye(self, board: Board) -> None:
+    def _say_goodbye(self, board: Board, scorekeeper: Scorekeeper) -> None:
         self.worker.finish()
         if (played := board.played()) and not isinstance(sys.exception(), SupersededError):
             faults = [game.recorder.save_fault for game in played]
             with suppress(OSError):  # The window may be gone.
-                common.say(exit_summary(played))
+                common.say(exit_summary(played, scorekeeper.before_resume))
             with suppress(OSError):
                 common.say((f"chessclock: {fault}" for fault in faults if fault), error=True)

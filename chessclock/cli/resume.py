@@ -52,9 +52,9 @@ def resume(
     clock = ClockApp(settings, headless or unattended)
     if hosting is not None:
         clock.listen_again(hosting)
-    live, stored, correction = resume_game(game, take_over, new_path, clock.worker)
-    clock.notices += [*kept_games.on_reopening(stored, game.age), correction]
-    sys.exit(clock.run(live))
+    live, stored, match = resume_game(game, take_over, new_path, clock.worker)
+    clock.notices += [*kept_games.on_reopening(stored, game.age), match[-1].correction]
+    sys.exit(clock.run(live, match))
 
 
 def _choose(config: Config, take_over: bool) -> journal_store.KeptGame:

@@ -1,6 +1,7 @@
 """Reads a file's bytes within a limit, and names files and their errors in messages."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from chessclock.core.errors import SettingsError, StorageError
@@ -19,6 +20,16 @@ def shown(path: Path) -> str:
 
 def names_a_file(text: str) -> bool:
     return os.path.isfile(text)  # noqa: PTH113 (Path raises on a long name)
+
+
+def file_mark(*paths: Path | None) -> object:
+    """Return a value that changes whenever one of these files does."""
+    marks = []
+    for file in filter(None, paths):
+        with suppress(OSError):
+            status = file.stat()
+            marks.append((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return tuple(marks)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -6,13 +6,12 @@ from pathlib import Path
 
 from chessclock.core.errors import SettingsError, StorageError
 from chessclock.core.outcome import Ending
-from chessclock.files.paths import shown
+from chessclock.files.paths import file_mark, shown
 from chessclock.records.collection import collect
 from chessclock.records.record import GameRecord
 from chessclock.settings.fields import MAX_NAME
 from chessclock.settings.setup import Setup
 from chessclock.tournament.event.event import Event
-from chessclock.tournament.event.keeper import file_mark
 from chessclock.tournament.event.memory import is_recent, recall
 from chessclock.tournament.event.opening import Answer, Ask, Opening
 from chessclock.tournament.files import read_tournament

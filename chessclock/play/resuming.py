@@ -9,56 +9,50 @@ and the match goes on with the next game.
 """
 
 import math
-from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from chessclock.core.errors import SettingsError, StorageError
-from chessclock.core.outcome import Ending, Side, Termination
+from chessclock.core.outcome import Ending
 from chessclock.play.live_game import LiveGame
+from chessclock.play.match_score import Counted, as_filed, score_before
 from chessclock.play.series import Series, carried, score_after, with_own_odds
 from chessclock.play.worker import Worker
-from chessclock.records import journal_store, results_file
+from chessclock.records import journal_store
 from chessclock.records.journal_format import Stored
-from chessclock.records.record import GameRecord
 from chessclock.settings.setup import Setup
 
 
-class _Counted(NamedTuple):
-    """A game as it counts for the score."""
-
-    setup: Setup
-    ending: Ending | None
+class Resumed(NamedTuple):
+    game: LiveGame  # Play goes on with this one.
+    stored: Stored
+    match: list[Counted]  # These are the games so far, ending with the journal's own.
 
 
 def resume_game(
     kept: journal_store.KeptGame, take_over: bool, new_path: Path | None, worker: Worker
-) -> tuple[LiveGame, Stored, str]:
-    """Return the game to go on with, the journal's content, and a notice of any correction."""
+) -> Resumed:
     journal, stored = journal_store.reopen(kept, take_over)
-    *earlier, filed = _as_filed([*_earlier_in_its_match(stored), stored])
+    *earlier, filed = as_filed(
+        [_counted(each) for each in (*_earlier_in_its_match(stored), stored)]
+    )
     setup = stored.setup
     if earlier:
-        setup = setup.changed(score=_score_before(setup, earlier))
+        setup = setup.changed(score=score_before(setup, earlier))
     if new_path:
         setup = setup.changed(save=new_path.absolute())
     if setup != stored.setup:
         stored.setup = setup
         journal.write_setup(setup)
     game = LiveGame.resumed(stored, journal, worker, worker.loop.now())
-    if _result(filed.ending) == _result(stored.game.state.ending):
-        return game, stored, ""
-    notice = f"The results file now has {_result(filed.ending)} for game {game.id[:8]}."
-    if setup.pairings or setup.game_number >= (setup.games or 0):
-        return game, stored, notice
-    score = carried(setup.score, setup, filed.setup)
-    return _next_game(game, filed.setup.changed(score=score), filed.ending), stored, notice
+    if filed.correction and not setup.pairings and setup.game_number < (setup.games or 0):
+        score = carried(setup.score, setup, filed.filed_setup)
+        game = _next_game(game, filed.filed_setup.changed(score=score), filed.filed_ending)
+    return Resumed(game, stored, [*earlier, filed])
 
 
-def _next_game(game: LiveGame, as_filed: Setup, ending: Ending | None) -> LiveGame:
+def _next_game(game: LiveGame, last: Setup, ending: Ending | None) -> LiveGame:
     upcoming = with_own_odds(game.setup_as_played, game.setup)
-    following = game.next_game(Series().next_game(upcoming, as_filed, ending))
+    following = game.next_game(Series().next_game(upcoming, last, ending))
     game.set_aside()
     game.save("reset")  # This takes it along to a new results file, and keeps the correction.
     game.release()
@@ -95,36 +89,8 @@ def _started(game: Stored) -> float:
     return game.started.timestamp() if game.started else math.inf
 
 
-def _as_filed(games: Sequence[Stored]) -> list[_Counted]:
-    """The file counts, except where it cannot be read or the journal has more than was saved."""
-    saved = [game for game in games if game.saved_version == game.game.version]
-    records: dict[str, GameRecord] = {}
-    for path in filter(None, {game.setup.save for game in saved}):
-        ids = [game.header.id for game in saved if game.setup.save == path]
-        with suppress(SettingsError, StorageError):
-            tables = results_file.find_tables(path, ids)
-            records |= {game_id: GameRecord.read(table) for game_id, table in tables.items()}
-    return [_counted(game, records.get(game.header.id)) for game in games]
-
-
-def _counted(game: Stored, record: GameRecord | None) -> _Counted:
-    if record is None:
-        return _Counted(game.setup, game.game.state.ending)
-    setup = game.setup.changed(white=record.white.name, black=record.player(Side.BLACK).name)
-    if record.removed or record.result == "*":
-        return _Counted(setup, None)
-    return _Counted(setup, Ending(record.result, Termination.read(record.termination)))
-
-
-def _score_before(setup: Setup, earlier: Sequence[_Counted]) -> tuple[float, float]:
-    score = earlier[0].setup.score
-    following = [*(game.setup for game in earlier[1:]), setup]
-    for game, later in zip(earlier, following, strict=True):
-        score = carried(
-            score_after(game.setup.changed(score=score), game.ending), game.setup, later
-        )
-    return score
-
-
-def _result(ending: Ending | None) -> str:
-    return ending.result if ending else "no result"
+def _counted(game: Stored) -> Counted:
+    """Where the journal has more than was saved, no results file has a say."""
+    is_saved = game.saved_version == game.game.version
+    setup = game.setup if is_saved else game.setup.changed(save=None)
+    return Counted(game.header.id, setup, game.game.state.ending)

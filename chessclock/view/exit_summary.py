@@ -12,19 +12,22 @@ from chessclock.files import folders
 from chessclock.files.aligned import aligned
 from chessclock.files.paths import shown
 from chessclock.play.live_game import LiveGame
-from chessclock.play.series import carried, given_name, same_players, score_after
+from chessclock.play.match_score import Counted, last_series, score_before
+from chessclock.play.series import given_name
 from chessclock.records import results_text
 from chessclock.settings.setup import Setup
 from chessclock.view.report import outcome_text, summary
 from chessclock.view.score_text import match_verdict, pairing, score_line
 
 
-def exit_summary(played: Sequence[LiveGame]) -> Iterator[str]:
+def exit_summary(
+    played: Sequence[LiveGame], before_resume: Sequence[Counted] = ()
+) -> Iterator[str]:
     """Yield the games and their score, where they were saved, and what may remain to be done."""
     saved = [game for game in played if game.recorder.record and not game.recorder.save_fault]
     counted = [game for game in played if not _is_removed(game)]
     filed = [game for game in saved if game in counted]
-    yield from _games_and_scores(played, counted)
+    yield from _games_and_scores(before_resume, played, counted)
     for path in dict.fromkeys(game.setup.save for game in filed):
         yield "Not saved (--no-save)." if path is None else f"Saved to {shown(path)}"
     yield from filter(None, (game.recorder.notice for game in saved))
@@ -45,7 +48,9 @@ def _was_played_again(game: LiveGame, counted: Sequence[LiveGame]) -> bool:
     return bool(game.setup.games) and _as_filed(game)[1] is None and game is not counted[-1]
 
 
-def _games_and_scores(played: Sequence[LiveGame], counted: Sequence[LiveGame]) -> Iterator[str]:
+def _games_and_scores(
+    before_resume: Sequence[Counted], played: Sequence[LiveGame], counted: Sequence[LiveGame]
+) -> Iterator[str]:
     """Yield one game in full, or a line for each of several. A score follows its last game."""
     rows = aligned(_row(place, game, counted) for place, game in enumerate(counted, start=1))
     for at, (game, row) in enumerate(zip(counted, rows, strict=True)):
@@ -55,7 +60,8 @@ def _games_and_scores(played: Sequence[LiveGame], counted: Sequence[LiveGame]) -
             yield from summary(game.recorder.record)
         ends_a_match = game.setup.game_number == game.setup.games and game.state.ending
         if ends_a_match or at == len(counted) - 1:
-            yield from _score(played, game)
+            so_far = map(Counted.of, played[: played.index(game) + 1])
+            yield from _score([*before_resume, *so_far], len(played) > 1)
 
 
 def _row(place: int, game: LiveGame, counted: Sequence[LiveGame]) -> tuple[str, ...]:
@@ -67,34 +73,17 @@ def _row(place: int, game: LiveGame, counted: Sequence[LiveGame]) -> tuple[str, 
     return number, game.id[:8], pairing(setup), outcome
 
 
-def _score(played: Sequence[LiveGame], last: LiveGame) -> Iterator[str]:
-    first, *later = _last_series(played[: played.index(last) + 1])
-    setup, ending = _as_filed(first)
-    for game in later:
-        (following, its_ending), score = _as_filed(game), score_after(setup, ending)
-        setup, ending = following.changed(score=carried(score, setup, following)), its_ending
-    if len(played) > 1 or setup.games or any(setup.score):
+def _score(games: Sequence[Counted], is_one_of_several: bool) -> Iterator[str]:
+    *earlier, last = last_series(games)
+    setup = last.filed_setup.changed(score=score_before(last.filed_setup, earlier))
+    if is_one_of_several or setup.games or any(setup.score):
+        ending = last.filed_ending
         yield from filter(None, (score_line(setup, ending), match_verdict(setup, ending)))
 
 
-def _last_series(played: Sequence[LiveGame]) -> Sequence[LiveGame]:
-    """Return the last games, back to where the clock's score began again."""
-    for at in range(len(played) - 1, 0, -1):
-        earlier, later = played[at - 1], played[at].setup
-        expected = earlier.setup.game_number + (1 if earlier.state.ending else 0)
-        if later.game_number != expected or not same_players(earlier.setup, later):
-            return played[at:]
-    return played
-
-
 def _as_filed(game: LiveGame) -> tuple[Setup, Ending | None]:
-    record = game.recorder.record
-    if record is None:
-        return game.setup, game.state.ending
-    setup = game.setup.changed(white=record.white.name, black=record.player(Side.BLACK).name)
-    if record.removed or record.result == "*":
-        return setup, None
-    return setup, Ending(record.result, Termination.read(record.termination))
+    counted = Counted.of(game)
+    return counted.filed_setup, counted.filed_ending
 
 
 def _how_to_amend(filed: Sequence[LiveGame]) -> Iterator[str]:

@@ -99,6 +99,40 @@ def test_a_resumed_match_counts_its_own_earlier_games_as_the_file_has_them(board
         assert (again.ends(), "Ana ½ – 1½ Ben" in again.afterwards) == (0, True)
 
 
+def test_a_running_match_follows_a_corrected_result(board, cli, window):
+    game = board("5", white="Ana", black="Ben", games=4)
+    first = game.id
+    play(game, "1")
+    game.close()
+    clock = window("resume").see("Ana 1 – 0 Ben").do("r", "game 2 of 4")
+    cli("results", "set", first, "--result", "0-1")
+    clock.see("Ana 0 – 1 Ben · game 2 of 4", f"now has 0-1 for game {first[:8]}")
+    clock.do(" zp1\r", "Ana 0 – 2 Ben").send("q")
+    assert (clock.ends(), "Ana 0 – 2 Ben" in clock.afterwards) == (0, True)
+
+    # The games from before a resume are followed too, on the screen and in the summary.
+    cli("results", "set", first, "--result", "draw")
+    clock = window("resume").see("Ana ½ – 1½ Ben").do("r zp0\r", "Ana ½ – 2½ Ben")
+    cli("results", "set", first, "--result", "1-0")
+    clock.see("Ana 1 – 2 Ben · game 3 of 4").send("q")
+    assert (clock.ends(), "Ana 1 – 2 Ben" in clock.afterwards) == (0, True)
+    assert [record["result"] for record in games_in(game.game.setup.save)] == ["1-0", "1-0", "0-1"]
+
+
+def test_an_older_copy_of_the_results_file_does_not_change_a_running_score(board):
+    game = board("5", white="Ana", black="Ben", games=3)
+    play(game, "1")
+    game.finish_saves()
+    older = game.game.setup.save.read_bytes()
+    game.type("r0\r")
+    game.finish_saves()
+    game.game.setup.save.write_bytes(older)
+    for _ in range(2):
+        game.wait(2)
+        game.finish_saves()
+    assert game.scene.info.score == "Ana 0 – 1 Ben · game 2 of 3"
+
+
 def test_a_reset_without_a_result_plays_the_same_game_again(board):
     game = board("5", white="Ana", games=2)
     game.move(0, 1)

@@ -5,6 +5,7 @@ from chessclock.play.board import Board
 from chessclock.play.live_game import LiveGame
 from chessclock.play.loop import Loop
 from chessclock.play.schedule import schedule_for
+from chessclock.play.scorekeeper import Scorekeeper
 from chessclock.play.timebase import Timebase
 from chessclock.play.timekeeper import Timekeeper
 from chessclock.play.worker import Worker
@@ -61,6 +62,7 @@ class FakeTimeBoard:
         self._keyboard = Keyboard(self.loop, self.screen)
         self._presenter = Presenter(self.screen, self.output, self.loop, display)
         self._views = [Timekeeper(self.board, self.loop), self._presenter]
+        self._views.append(Scorekeeper(self.board, self.worker, self.screen.tell))
         self.post(lambda now: None)
 
     def post(self, event):

@@ -19,6 +19,7 @@ from pathlib import Path
 from chessclock.core.errors import SettingsError, StorageError
 from chessclock.files import folders
 from chessclock.files.output import Output
+from chessclock.files.paths import file_mark
 from chessclock.records import results_file, revisions
 from chessclock.records.by_hand import NewGame
 from chessclock.records.following import FollowedResults
@@ -226,15 +227,6 @@ def forget_old_copies() -> None:
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > CLOSED_KEPT_SECONDS:
                 path.unlink()
-
-
-def file_mark(*paths: Path | None) -> object:
-    marks = []
-    for file in filter(None, paths):
-        with suppress(OSError):
-            status = file.stat()
-            marks.append((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return tuple(marks)
 
 
 def is_later(game: GameRecord, other: GameRecord | None) -> bool:
