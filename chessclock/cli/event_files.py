@@ -16,10 +16,11 @@ from chessclock.records.by_hand import Entry
 from chessclock.records.collection import Collection, Filed, collect
 from chessclock.records.filters import Filters
 from chessclock.records.results_file import check_writable
+from chessclock.records.revisions import is_later
 from chessclock.settings.validation import from_options
 from chessclock.tournament.event.belonging import as_it_stands, other_titles
 from chessclock.tournament.event.event import Event
-from chessclock.tournament.event.keeper import Keeper, is_later, safe_games
+from chessclock.tournament.event.keeper import Keeper, safe_games
 from chessclock.tournament.event.memory import Memory, noted_games, recall
 from chessclock.tournament.event.opening import Answer, Opening
 from chessclock.tournament.model import Round, Score, Tournament

@@ -53,7 +53,9 @@ def resume(
     if hosting is not None:
         clock.listen_again(hosting)
     live, stored, match = resume_game(game, take_over, new_path, clock.worker)
-    clock.notices += [*kept_games.on_reopening(stored, game.age), match[-1].correction]
+    clock.notices += kept_games.on_reopening(stored, game.age)
+    if live.state.ending is None:  # A game that is over shows its own correction.
+        clock.notices.append(match[-1].correction)
     sys.exit(clock.run(live, match))
 
 

@@ -47,6 +47,7 @@ class LiveGame:
         self._draw_offer: tuple[Side, int] | None = None
         self._journalled = self.core.version
         self._noted_at = 0
+        self.recounted: Setup | None = None  # It has the score by the results file, once reset.
         self._was_saved = bool(stored and stored.revision)
         self._announced: object = (None, ())
         if self.position:

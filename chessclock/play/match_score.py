@@ -6,14 +6,17 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 from chessclock.core.errors import SettingsError, StorageError
 from chessclock.core.outcome import Ending, Side, Termination
+from chessclock.files import folders
 from chessclock.play.live_game import LiveGame
 from chessclock.play.series import Score, carried, same_players, score_after
 from chessclock.records import results_file
 from chessclock.records.record import GameRecord
+from chessclock.records.revisions import BY_HAND, is_later
 from chessclock.settings.setup import Setup
 
 
@@ -27,7 +30,9 @@ class Counted(NamedTuple):
 
     @classmethod
     def of(cls, game: LiveGame) -> "Counted":
-        return cls(game.id, game.setup, game.state.ending, game.recorder.record)
+        """While a save is under way, the record is older than the clock's own result."""
+        record = None if game.recorder.is_saving else game.recorder.record
+        return cls(game.id, game.setup, game.state.ending, record)
 
     @property
     def filed_setup(self) -> Setup:
@@ -44,23 +49,40 @@ class Counted(NamedTuple):
         return Ending(record.result, Termination.read(record.termination))
 
     @property
+    def filed_result(self) -> str:
+        return _result(self.filed_ending)
+
+    @property
     def correction(self) -> str:
         """Return a notice if the results file has another result than the clock, and else ""."""
-        own, filed = (e.result if e else "no result" for e in (self.ending, self.filed_ending))
-        return "" if own == filed else f"The results file now has {filed} for game {self.id[:8]}."
+        if self.filed_result == _result(self.ending):
+            return ""
+        return f"The results file now has {self.filed_result} for game {self.id[:8]}."
+
+
+def _result(ending: Ending | None) -> str:
+    return ending.result if ending else "no result"
 
 
 def as_filed(games: Sequence[Counted]) -> list[Counted]:
-    """Look the games up. A copy that is older than the known record does not count."""
+    """Look the games up. The results file may have lost a correction, which counts all the same."""
     found = {game.id: game for game in games}
     for path in filter(None, {game.setup.save for game in games}):
         ids = [game.id for game in games if game.setup.save == path]
-        with suppress(SettingsError, StorageError):
-            for game_id, table in results_file.find_tables(path, ids).items():
-                game, record = found[game_id], GameRecord.read(table)
-                if game.record is None or record.revision >= game.record.revision:
-                    found[game_id] = game._replace(record=record)
+        for record in (
+            *_records_in(folders.safe_copy(BY_HAND, path), ids),
+            *_records_in(path, ids),
+        ):
+            game = found[record.id]
+            if game.record is None or not is_later(game.record, record):
+                found[game.id] = game._replace(record=record)
     return list(found.values())
+
+
+def _records_in(path: Path, ids: list[str]) -> list[GameRecord]:
+    with suppress(SettingsError, StorageError):
+        return [GameRecord.read(table) for table in results_file.find_tables(path, ids).values()]
+    return []
 
 
 def last_series(games: Sequence[Counted]) -> Sequence[Counted]:
@@ -78,5 +100,7 @@ def score_before(setup: Setup, earlier: Sequence[Counted]) -> Score:
     setups = [*(game.filed_setup for game in earlier), setup]
     score = setups[0].score
     for game, (own, following) in zip(earlier, pairwise(setups), strict=True):
-        score = carried(score_after(own.changed(score=score), game.filed_ending), own, following)
+        was_played_again = own.games and game.ending is None
+        ending = None if was_played_again else game.filed_ending
+        score = carried(score_after(own.changed(score=score), ending), own, following)
     return score

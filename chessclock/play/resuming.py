@@ -44,6 +44,7 @@ def resume_game(
         stored.setup = setup
         journal.write_setup(setup)
     game = LiveGame.resumed(stored, journal, worker, worker.loop.now())
+    game.recorder.record = filed.record if filed.correction else None
     if filed.correction and not setup.pairings and setup.game_number < (setup.games or 0):
         score = carried(setup.score, setup, filed.filed_setup)
         game = _next_game(game, filed.filed_setup.changed(score=score), filed.filed_ending)

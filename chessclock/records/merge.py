@@ -43,7 +43,9 @@ def merged(saves: Mapping[int, Table], filed: Table, clock: Table) -> Table:
     elif _was_left_unfinished(filed):
         decider = clock  # an older copy, not somebody's ruling
     else:
-        decider = filed if clock["result"] == base.get("result") else clock
+        # A result that is entered again is a decision, although it changes nothing at the clock.
+        is_untouched = clock["result"] == base.get("result") and _rulings(clock) <= _rulings(base)
+        decider = filed if is_untouched else clock
     outcome = {key: decider.get(key, ABSENT) for key in _OUTCOME}
     return _present(table | outcome | {"revision": filed.get("revision", ABSENT)})
 
@@ -62,6 +64,12 @@ def _base(saves: Mapping[int, Table], filed: Table) -> Table:
         for field, old in reversed(_amended(filed, "old")):
             base[field] = base[field] | {"name": old} if field in tuple(Side) else old or ABSENT
     return base
+
+
+def _rulings(table: Table) -> int:
+    """Count the results that were entered at the clock, as `core.history.describe` words them."""
+    corrections = map(_table, _as_list(table.get("corrections", ABSENT)))
+    return sum(1 for each in corrections if str(each.get("what")).startswith("result set"))
 
 
 def _was_left_unfinished(table: Table) -> bool:

@@ -79,6 +79,22 @@ def overwrite(path: Path, tables: Mapping[str, Table]) -> None:
     results_file.update(path, {game_id: partial(later, each) for game_id, each in tables.items()})
 
 
+def is_later(game: GameRecord, other: GameRecord | None) -> bool:
+    """An older copy that somebody has amended since may have a lower revision, but it stands."""
+    if other is None:
+        return True
+    return game.revision > other.revision and all(a in game.amendments for a in other.amendments)
+
+
+def put_back_amendments(path: Path, game_id: str) -> None:
+    """If the file has lost a change that was made by hand, the clock's next save would undo it."""
+    with suppress(SettingsError, StorageError):  # The save itself will say what is wrong.
+        if kept := results_file.read_table(folders.safe_copy(BY_HAND, path), game_id):
+            filed = results_file.read_table(path, game_id)
+            if is_later(GameRecord.read(kept), GameRecord.read(filed) if filed else None):
+                overwrite(path, {game_id: kept})
+
+
 def _revise(
     path: Path, ids: Collection[str], change: Callable[[Table, GameRecord], None]
 ) -> list[GameRecord]:

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from chessclock.core import commands as c
 from chessclock.core.durations import from_timedelta, in_words
-from chessclock.core.outcome import Side
+from chessclock.core.outcome import Ending, Side
 from chessclock.core.snapshot import Snapshot
 from chessclock.core.state import Status
 from chessclock.play.actions import Situation
 from chessclock.play.board import Board, Proposal
+from chessclock.play.live_game import LiveGame
+from chessclock.play.match_score import Counted
 from chessclock.settings.setup import Setup
 from chessclock.view.game_info import GameInfo, info_for
 from chessclock.view.result_text import result_text, title
@@ -52,7 +54,7 @@ class BoardView(NamedTuple):
 def view_of(board: Board, now: int) -> BoardView:
     game = board.game
     clock = game.snapshot(now)
-    info, notice = info_for(game.setup_as_played, clock.ending), _notice(board, now)
+    info, notice = info_for(game.setup_as_played, _ending_that_counts(game)), _notice(board, now)
     diagram = _diagram(game.position) if game.position else None
     situation, text = board.situation, headline(info, clock)
     if situation.engine is not None:
@@ -99,12 +101,18 @@ def _with_engine(clock: Snapshot, setup: Setup) -> Snapshot:
     return replace(clock, white=white, black=black)
 
 
+def _ending_that_counts(game: LiveGame) -> Ending | None:
+    return game.state.ending and Counted.of(game).filed_ending
+
+
 def _notice(board: Board, now: int) -> str:
     game, last = board.game, board.aside
     if game.state.status is Status.READY:
         return board.schedule.notice or (
-            match_verdict(last.setup, last.state.ending) if last else ""
+            match_verdict(last.recounted or last.setup, _ending_that_counts(last)) if last else ""
         )
+    if game.state.ending and (correction := Counted.of(game).correction):
+        return correction
     if proposal := board.proposal:
         return _proposed(proposal)
     if offer := game.draw_offer:
@@ -112,7 +120,7 @@ def _notice(board: Board, now: int) -> str:
     if (limit := game.setup.default_time) is not None and (absent := game.absentee(now)):
         who = title(absent, (game.setup.white, game.setup.black))
         return f"{who} has not moved within the default time of {in_words(from_timedelta(limit))}."
-    return match_verdict(game.setup, game.state.ending)
+    return match_verdict(game.setup, _ending_that_counts(game))
 
 
 def _proposed(proposal: Proposal) -> str:

@@ -45,7 +45,7 @@ def _is_removed(game: LiveGame) -> bool:
 
 def _was_played_again(game: LiveGame, counted: Sequence[LiveGame]) -> bool:
     """In a match, a game that is reset without a result gives its number to the next."""
-    return bool(game.setup.games) and _as_filed(game)[1] is None and game is not counted[-1]
+    return bool(game.setup.games) and game.state.ending is None and game is not counted[-1]
 
 
 def _games_and_scores(
@@ -69,7 +69,12 @@ def _row(place: int, game: LiveGame, counted: Sequence[LiveGame]) -> tuple[str, 
     number = f"{setup.game_number if setup.games else place}."
     outcome = outcome_text(record) if record else ""
     if _was_played_again(game, counted):
-        number, outcome = "", "Reset without a result, and played again"
+        since = (
+            f". Its later {record.result} is not in the score"
+            if record and _as_filed(game)[1]
+            else ""
+        )
+        number, outcome = "", f"Reset without a result, and played again{since}"
     return number, game.id[:8], pairing(setup), outcome
 
 

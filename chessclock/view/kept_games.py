@@ -5,7 +5,6 @@ from chessclock.core.outcome import Side
 from chessclock.notation import wording
 from chessclock.records.journal_format import Stored
 from chessclock.records.journal_store import KeptGame, tidy
-from chessclock.view.score_text import score_line
 
 _AGE_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
@@ -27,9 +26,10 @@ def in_a_list(game: KeptGame) -> tuple[str, str, str]:
     """Return a game's name, summary and details, for the picker."""
     setup, state = game.stored.setup, game.stored.game.state
     how = "not saved" if game.unsaved and state.ending else "cut off" if game.on_a_board else "left"
-    players = setup.games and score_line(setup, state.ending)
+    # The journal's score may have been corrected since, so the list gives none.
+    match = f", game {setup.game_number} of {setup.games}" if setup.games else ""
     parts = (
-        players or f"{setup.white} - {setup.black}",
+        f"{setup.white} - {setup.black}{match}",
         wording.short_form(setup.terms),
         state.ending.result if state.ending else f"move {state[state.turn].moves + 1}",
         f"{how} {_ago(game.age)}",

@@ -106,7 +106,7 @@ def test_a_running_match_follows_a_corrected_result(board, cli, window):
     game.close()
     clock = window("resume").see("Ana 1 – 0 Ben").do("r", "game 2 of 4")
     cli("results", "set", first, "--result", "0-1")
-    clock.see("Ana 0 – 1 Ben · game 2 of 4", f"now has 0-1 for game {first[:8]}")
+    clock.see("Ana 0 – 1 Ben · game 2 of 4", f"game {first[:8]}, was changed to 0-1")
     clock.do(" zp1\r", "Ana 0 – 2 Ben").send("q")
     assert (clock.ends(), "Ana 0 – 2 Ben" in clock.afterwards) == (0, True)
 
@@ -119,6 +119,87 @@ def test_a_running_match_follows_a_corrected_result(board, cli, window):
     assert [record["result"] for record in games_in(game.game.setup.save)] == ["1-0", "1-0", "0-1"]
 
 
+def correct(game, cli, game_id, result):
+    """Change a result from outside, and give the clock time to look at its file."""
+    game.finish_saves()
+    cli("results", "set", game_id, "--result", result)
+    let_it_look(game)
+
+
+def let_it_look(game):
+    for _ in range(3):
+        game.wait(1)
+        game.finish_saves()
+
+
+def after_anas_win(board, games=3):
+    game = board("5", white="Ana", black="Ben", games=games)
+    first = game.id
+    play(game, "1")
+    game.type("r")
+    return game, first
+
+
+def test_a_result_that_is_entered_again_beats_a_correction(board, cli):
+    game, first = after_anas_win(board)
+    correct(game, cli, first, "0-1")
+    game.type("1\r")
+    let_it_look(game)
+    assert game.scene.info.score == "Ana 1 – 0 Ben · game 2 of 3"
+    assert game.saved()[0]["result"] == "1-0"
+
+
+def test_a_correction_leaves_an_open_question_open(board, cli):
+    game, first = after_anas_win(board)
+    game.move(0, 1, 1)
+    game.type("p0")
+    correct(game, cli, first, "0-1")
+    game.type("\r")
+    assert game.scene.info.score == "Ana 1 – 1 Ben · game 2 of 3"
+
+
+def test_a_correction_outlives_a_deleted_results_file(board, cli):
+    game, first = after_anas_win(board)
+    correct(game, cli, first, "0-1")
+    game.game.setup.save.unlink()
+    let_it_look(game)
+    assert game.scene.info.score == "Ana 0 – 1 Ben · game 2 of 3"
+    assert [record["result"] for record in game.saved()] == ["0-1"]
+
+
+def test_a_game_that_was_played_again_stays_out_of_the_match(board, cli):
+    game = board("5", white="Ana", black="Ben", games=2)
+    first = game.id
+    game.move(0, 1, 1)
+    game.type("r")
+    play(game, "1")
+    correct(game, cli, first, "1-0")
+    assert game.scene.info.score == "Ana 1 – 0 Ben · game 1 of 2"
+    assert "Its later 1-0 is not in the score" in next(exit_summary(game.close()))
+
+
+def test_the_verdict_follows_a_correction(board, cli):
+    game, first = after_anas_win(board, games=2)
+    second = game.id
+    play(game, "0")
+    game.type("r")
+    assert "Ana wins the match 2 – 0" in game.scene.notice
+    correct(game, cli, first, "0-1")
+    assert "The match is drawn 1 – 1" in game.scene.notice
+    correct(game, cli, second, "*")
+    assert "match" not in game.scene.notice
+
+
+def test_a_game_that_is_brought_back_says_what_the_file_has(board, cli):
+    game, first = after_anas_win(board)
+    correct(game, cli, first, "0-1")
+    game.type("u")
+    assert game.scene.info.score == "Ana 0 – 1 Ben · game 1 of 3"
+    assert game.scene.notice == f"The results file now has 0-1 for game {first[:8]}."
+    correct(game, cli, first, "1-0")
+    assert (game.scene.info.score, game.scene.notice) == ("Ana 1 – 0 Ben · game 1 of 3", "")
+
+
 def test_an_older_copy_of_the_results_file_does_not_change_a_running_score(board):
     game = board("5", white="Ana", black="Ben", games=3)
     play(game, "1")
@@ -127,9 +208,7 @@ def test_an_older_copy_of_the_results_file_does_not_change_a_running_score(board
     game.type("r0\r")
     game.finish_saves()
     game.game.setup.save.write_bytes(older)
-    for _ in range(2):
-        game.wait(2)
-        game.finish_saves()
+    let_it_look(game)
     assert game.scene.info.score == "Ana 0 – 1 Ben · game 2 of 3"
 
 

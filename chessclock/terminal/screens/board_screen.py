@@ -203,8 +203,9 @@ class BoardScreen:
             self._entry.follow(AT_THE_KEYBOARD, self._board.situation, now)
 
     def _game_as_it_stands(self) -> object:
+        """A correction of an earlier game changes the score, but no question about this one."""
         game = self._board.game
-        return game.id, game.version, game.setup
+        return game.id, game.version, game.setup.model_copy(update={"score": None})
 
     def _escape(self, key: Key) -> None:
         if self._helping or self._links.is_open:

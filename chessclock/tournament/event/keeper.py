@@ -27,6 +27,7 @@ from chessclock.records.journal_store import CLOSED_KEPT_SECONDS
 from chessclock.records.record import GameRecord
 from chessclock.records.result_input import TypedResult
 from chessclock.records.results_text import Table
+from chessclock.records.revisions import is_later
 from chessclock.settings.fields import MAX_NAME
 from chessclock.tournament.event import memory
 from chessclock.tournament.event.belonging import pairs_in
@@ -227,13 +228,6 @@ def forget_old_copies() -> None:
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > CLOSED_KEPT_SECONDS:
                 path.unlink()
-
-
-def is_later(game: GameRecord, other: GameRecord | None) -> bool:
-    """An older copy that somebody has amended since may have a lower revision, but it stands."""
-    if other is None:
-        return True
-    return game.revision > other.revision and all(a in game.amendments for a in other.amendments)
 
 
 def _new_table(event: Event, pairing: Pairing, typed: TypedResult, day: date | None) -> Table:

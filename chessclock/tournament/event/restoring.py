@@ -11,8 +11,8 @@ from chessclock.records import journal_store, revisions
 from chessclock.records.following import FollowedResults
 from chessclock.records.past_saves import as_resumed
 from chessclock.records.record import GameRecord
-from chessclock.records.revisions import BY_HAND
-from chessclock.tournament.event.keeper import is_later, safe_games
+from chessclock.records.revisions import BY_HAND, is_later
+from chessclock.tournament.event.keeper import safe_games
 from chessclock.tournament.event.memory import all_events
 
 
