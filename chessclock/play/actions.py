@@ -288,5 +288,5 @@ def _lost_on_time(now: Situation) -> Refusal | None:
     return Refusal(
         "the flag stands for now",
         _A.RESET,
-        "you can change the result after going on to the next game",
+        "to change that result, first put this game aside",
     )

@@ -51,9 +51,14 @@ def _twice_in_a_round(games: Sequence[Filed]) -> Iterator[str]:
 def _near_names(games: Sequence[GameRecord]) -> Iterator[str]:
     tables = [_players(game) for game in games]
     names = {key: name for players in tables for key, name in players.items()}
-    met = {frozenset(players) for players in tables}  # Two who have met are two people.
+    met = {frozenset(players) for players in tables}
+    rounds: dict[str, set[object]] = defaultdict(set)
+    for game, players in zip(games, tables, strict=True):
+        for key in players if game.round else ():
+            rounds[key].add((name_key(game.event), name_key(game.round), game.started.date()))
     for one, other in near_misses(names):
-        if frozenset((one, other)) not in met:
+        # Two who have met, or have both played in one round, are two people.
+        if frozenset((one, other)) not in met and rounds[one].isdisjoint(rounds[other]):
             yield (
                 f'"{names[one]}" and "{names[other]}" may be one player; '
                 "`chessclock results rename` gives them one name"

@@ -178,6 +178,13 @@ def test_near_names_are_warned_of_until_one_is_renamed(cli, night):
     assert (len(ids(outcome)), outcome.err) == (3, "")
 
 
+@pytest.mark.parametrize(("hanas_round", "is_warned"), [(1, False), (2, True)])
+def test_near_names_that_play_in_one_round_are_two_players(cli, hanas_round, is_warned):
+    add(cli, "--white Ana --black Ben --round 1 --result 1-0")
+    add(cli, f"--white Hana --black Dara --round {hanas_round} --result 1-0")
+    assert ("may be one player" in cli("results", ONE).err) is is_warned
+
+
 def test_two_games_in_one_round_are_warned_of_but_not_a_week_apart(cli):
     for day in ("06", "13", "14"):
         add(cli, f"--white Ana --bye 1 --round 1 --date 2026-03-{day}")
