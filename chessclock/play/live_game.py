@@ -244,7 +244,9 @@ class LiveGame:
         if self.state.status is not Status.RUNNING:  # While a clock runs, the next `tick` syncs.
             self.recorder.sync()
         # A flag, a result, or the withdrawal of either goes to the results file at once.
-        if (verdict := (self.state.ending, self.state.fallen)) != self._announced:
+        # So does a result that is entered again, because the file may have another by now.
+        ending = self.state.ending
+        if (verdict := (ending and self.version, self.state.fallen)) != self._announced:
             self._announced = verdict
             self.save()
 

@@ -6,17 +6,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from chessclock.core.errors import SettingsError, StorageError
 from chessclock.core.outcome import Ending, Side, Termination
-from chessclock.files import folders
 from chessclock.play.live_game import LiveGame
 from chessclock.play.series import Score, carried, same_players, score_after
 from chessclock.records import results_file
 from chessclock.records.record import GameRecord
-from chessclock.records.revisions import BY_HAND, is_later
+from chessclock.records.revisions import is_later, reconcile
 from chessclock.settings.setup import Setup
 
 
@@ -65,24 +63,17 @@ def _result(ending: Ending | None) -> str:
 
 
 def as_filed(games: Sequence[Counted]) -> list[Counted]:
-    """Look the games up. The results file may have lost a correction, which counts all the same."""
+    """Look the games up, after putting back any correction that the results file has lost."""
     found = {game.id: game for game in games}
     for path in filter(None, {game.setup.save for game in games}):
         ids = [game.id for game in games if game.setup.save == path]
-        for record in (
-            *_records_in(folders.safe_copy(BY_HAND, path), ids),
-            *_records_in(path, ids),
-        ):
-            game = found[record.id]
-            if game.record is None or not is_later(game.record, record):
-                found[game.id] = game._replace(record=record)
+        reconcile(path, ids)
+        with suppress(SettingsError, StorageError):
+            for game_id, table in results_file.find_tables(path, ids).items():
+                game, record = found[game_id], GameRecord.read(table)
+                if game.record is None or not is_later(game.record, record):
+                    found[game_id] = game._replace(record=record)
     return list(found.values())
-
-
-def _records_in(path: Path, ids: list[str]) -> list[GameRecord]:
-    with suppress(SettingsError, StorageError):
-        return [GameRecord.read(table) for table in results_file.find_tables(path, ids).values()]
-    return []
 
 
 def last_series(games: Sequence[Counted]) -> Sequence[Counted]:

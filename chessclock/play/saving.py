@@ -12,7 +12,7 @@ from chessclock.core.state import State
 from chessclock.records.journal_format import Stored
 from chessclock.records.past_saves import as_resumed, past_saves
 from chessclock.records.record import GameRecord
-from chessclock.records.revisions import put_back_amendments
+from chessclock.records.revisions import reconcile
 from chessclock.records.saver import Saver, carry_over
 from chessclock.records.summarise import summarise
 from chessclock.settings.setup import Setup
@@ -63,10 +63,13 @@ class Saving:
             record = summarise(self._id, self._least_revision, *game)
             if (path := game.setup.save) is None:
                 return Outcome(record)
-            put_back_amendments(path, self._id)
+            reconcile(path, [self._id])
             if check_owner is None:
-                return Outcome(*saver.restore(path, record))
-            return Outcome(*saver.save(path, record, check_owner))
+                saved = saver.restore(path, record)
+            else:
+                saved = saver.save(path, record, check_owner)
+            reconcile(path, [self._id])
+            return Outcome(*saved)
         except Exception as error:  # even a bug must leave the journal open, and say so
             cause = str(error) if isinstance(error, StorageError) else repr(error)
             return Outcome(record, fault=cause, superseded=isinstance(error, SupersededError))

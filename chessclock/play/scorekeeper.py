@@ -65,7 +65,10 @@ class Scorekeeper:
         for was, now in zip(games[:-1], filed, strict=False):
             if now.filed_result != was.filed_result:
                 names = f"{now.filed_setup.white} - {now.filed_setup.black}"
-                self._tell(f"{names}, game {now.id[:8]}, was changed to {now.filed_result}.")
+                what = (
+                    f"was changed to {now.filed_result}" if now.filed_ending else "no longer counts"
+                )
+                self._tell(f"{names}, game {now.id[:8]}, {what}.")
         self._keep_records({game.id: game for game in filed})
         game = self._board.game
         if aside := self._board.aside:

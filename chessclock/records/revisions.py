@@ -86,13 +86,21 @@ def is_later(game: GameRecord, other: GameRecord | None) -> bool:
     return game.revision > other.revision and all(a in game.amendments for a in other.amendments)
 
 
-def put_back_amendments(path: Path, game_id: str) -> None:
-    """If the file has lost a change that was made by hand, the clock's next save would undo it."""
-    with suppress(SettingsError, StorageError):  # The save itself will say what is wrong.
-        if kept := results_file.read_table(folders.safe_copy(BY_HAND, path), game_id):
-            filed = results_file.read_table(path, game_id)
-            if is_later(GameRecord.read(kept), GameRecord.read(filed) if filed else None):
-                overwrite(path, {game_id: kept})
+def reconcile(path: Path, ids: Collection[str]) -> None:
+    """Of each game that was changed by hand, give the later copy to the file and its safe copy.
+
+    So a file that is deleted or overwritten loses no change, and gets back none that was undone.
+    """
+    safe_copy = folders.safe_copy(BY_HAND, path)
+    with suppress(SettingsError, StorageError):  # A save will say what is wrong with the file.
+        kept = results_file.find_tables(safe_copy, ids)
+        filed = results_file.find_tables(path, kept) if kept else {}
+        records = {game_id: GameRecord.read(table) for game_id, table in filed.items()}
+        lost = {i: t for i, t in kept.items() if is_later(GameRecord.read(t), records.get(i))}
+        if changed := {i: t for i, t in filed.items() if i not in lost and t != kept[i]}:
+            overwrite(safe_copy, changed)
+        if lost:
+            overwrite(path, lost)
 
 
 def _revise(

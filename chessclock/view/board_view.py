@@ -54,9 +54,13 @@ class BoardView(NamedTuple):
 def view_of(board: Board, now: int) -> BoardView:
     game = board.game
     clock = game.snapshot(now)
-    info, notice = info_for(game.setup_as_played, _ending_that_counts(game)), _notice(board, now)
+    ending = _ending_that_counts(game)
+    info, notice = info_for(game.setup_as_played, ending), _notice(board, now)
     diagram = _diagram(game.position) if game.position else None
-    situation, text = board.situation, headline(info, clock)
+    situation, text = (
+        board.situation,
+        headline(info, replace(clock, ending=ending) if ending else clock),
+    )
     if situation.engine is not None:
         clock, text = _with_engine(clock, game.setup), _thinking(clock, situation.engine) + text
     return BoardView(
@@ -111,8 +115,6 @@ def _notice(board: Board, now: int) -> str:
         return board.schedule.notice or (
             match_verdict(last.recounted or last.setup, _ending_that_counts(last)) if last else ""
         )
-    if game.state.ending and (correction := Counted.of(game).correction):
-        return correction
     if proposal := board.proposal:
         return _proposed(proposal)
     if offer := game.draw_offer:
@@ -120,7 +122,8 @@ def _notice(board: Board, now: int) -> str:
     if (limit := game.setup.default_time) is not None and (absent := game.absentee(now)):
         who = title(absent, (game.setup.white, game.setup.black))
         return f"{who} has not moved within the default time of {in_words(from_timedelta(limit))}."
-    return match_verdict(game.setup, _ending_that_counts(game))
+    correction = Counted.of(game).correction if game.state.ending else ""
+    return f"{correction} {match_verdict(game.setup, _ending_that_counts(game))}".strip()
 
 
 def _proposed(proposal: Proposal) -> str:

@@ -167,6 +167,44 @@ def test_a_correction_outlives_a_deleted_results_file(board, cli):
     assert [record["result"] for record in game.saved()] == ["0-1"]
 
 
+def test_a_correction_is_put_back_at_once_over_an_older_copy(board, cli):
+    game, first = after_anas_win(board)
+    game.finish_saves()
+    path = game.game.setup.save
+    older = path.read_bytes()
+    correct(game, cli, first, "0-1")
+    path.write_bytes(older)
+    let_it_look(game)
+    assert games_in(path)[0]["result"] == "0-1"
+
+
+@pytest.mark.parametrize("undone", ["by hand", "at the clock"])
+def test_a_removal_that_was_undone_does_not_return_when_the_file_is_deleted(board, cli, undone):
+    game, first = after_anas_win(board)
+    game.finish_saves()
+    path = game.game.setup.save
+    cli("results", "remove", first)
+    if undone == "by hand":
+        path.write_text(path.read_text("utf-8").replace("removed = true\n", ""), "utf-8")
+    else:
+        game.type("1\r")
+    let_it_look(game)
+    path.unlink()
+    assert [(each["result"], "removed" in each) for each in game.saved()] == [("1-0", False)]
+
+
+def test_a_ruling_that_repeats_the_clocks_result_is_saved_at_once(board, cli):
+    game = board("5", white="Ana", black="Ben", games=1)
+    play(game, "1")
+    correct(game, cli, game.id, "0-1")
+    assert game.scene.headline == "Ben (Black) wins · 0-1"
+    assert "Ben wins the match 1 – 0" in game.scene.notice
+    game.type("ar1\r")
+    game.finish_saves()
+    assert games_in(game.game.setup.save)[0]["result"] == "1-0"
+    assert game.scene.headline == "Ana (White) wins · 1-0"
+
+
 def test_a_game_that_was_played_again_stays_out_of_the_match(board, cli):
     game = board("5", white="Ana", black="Ben", games=2)
     first = game.id

@@ -118,7 +118,8 @@ class HallScreen:
         hall, now = self._hall, self._now
         ordered = (board for board in hall.unfinished if board.order or board.stopped_with_all)
         away = sum(not board.is_in_reach(now) for board in ordered)
-        return len(hall.unfinished), away, alerts(hall, now), round_notice(hall)
+        scores = list(map(hall.score, self._shown.boards))
+        return len(hall.unfinished), scores, away, alerts(hall, now), round_notice(hall)
 
     def _hints(self) -> key_hints.Hints:
         hall, board = self._hall, self._hall.board_of(self._pairing)
